@@ -1,0 +1,105 @@
+//! The transition function: what becomes of one cell, given its neighbours.
+
+use super::{Rule, neighbours::Tally};
+
+/// The state of a cell: 0 is dead, and 1 to 4 are the colours of a live one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Level(u8);
+
+impl Level {
+    /// Level 0.
+    pub const DEAD: Self = Self(0);
+    /// Level 1, the only live level of classic Life.
+    pub const ALIVE: Self = Self(1);
+    /// Levels 0 to 4, in order.
+    pub const ALL: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self(4)];
+
+    /// The level with this number, or `None` above 4.
+    pub const fn new(level: u8) -> Option<Self> {
+        if level <= 4 { Some(Self(level)) } else { None }
+    }
+
+    /// The level's number.
+    pub const fn get(self) -> u8 {
+        self.0
+    }
+
+    /// Whether the level is above 0.
+    pub const fn is_alive(self) -> bool {
+        self.0 > 0
+    }
+}
+
+impl From<bool> for Level {
+    fn from(alive: bool) -> Self {
+        Self(alive.into())
+    }
+}
+
+/// A number of colours, a [`Rule`], and whether cells decay.
+///
+/// A newborn takes the colour that most of its parents have. When exactly
+/// three colours tie it takes the fourth, and any other tie goes to the
+/// highest of the tied levels.
+///
+/// ```
+/// use quadlife::life::Game;
+///
+/// let fading_highlife = Game::QUAD.with_rule("B36/S23".parse()?).with_decay(true);
+/// assert_ne!(fading_highlife, Game::QUAD);
+/// # Ok::<(), quadlife::life::RuleError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Game {
+    top: Level,
+    rule: Rule,
+    decay: bool,
+}
+
+impl Game {
+    /// Conway's Life: one colour.
+    pub const CLASSIC: Self = Self::with_colours(1);
+    /// The two-colour game, under Conway's rule and without decay.
+    pub const TWO: Self = Self::with_colours(2);
+    /// Quad life: four colours, under Conway's rule and without decay.
+    pub const QUAD: Self = Self::with_colours(4);
+
+    const fn with_colours(colours: u8) -> Self {
+        Self { top: Level(colours), rule: Rule::CONWAY, decay: false }
+    }
+
+    /// The same game under another rule.
+    #[must_use]
+    pub const fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// With decay, a cell that would die drops one level instead.
+    #[must_use]
+    pub const fn with_decay(self, decay: bool) -> Self {
+        Self { decay, ..self }
+    }
+
+    /// The highest level of this game, which is its number of colours.
+    pub const fn top_level(self) -> Level {
+        self.top
+    }
+
+    pub(super) fn next(self, cell: Level, neighbours: Tally) -> Level {
+        match (cell.is_alive(), neighbours.alive()) {
+            (false, count) if self.rule.is_born(count) => newborn(neighbours),
+            (true, count) if self.rule.survives(count) => cell,
+            (true, _) if self.decay => Level(cell.0 - 1),
+            _ => Level::DEAD,
+        }
+    }
+}
+
+fn newborn(parents: Tally) -> Level {
+    let counts = [1, 2, 3, 4].map(|level| parents.at(Level(level)));
+    let most = counts.into_iter().fold(0, u8::max);
+    let leads = counts.map(|count| count == most);
+    let three_tie = leads.iter().filter(|&&leads| leads).count() == 3;
+    let colour = leads.iter().rposition(|&leads| leads != three_tie);
+    colour.map_or(Level::ALIVE, |index| Level::ALL[index + 1])
+}

@@ -1,0 +1,65 @@
+//! The grid file: `height width`, the number of steps, then every row in full.
+
+use super::{
+    LONGEST_SIDE, MOST_STEPS, Pattern, PatternError, check_area,
+    lines::{Line, Lines, words},
+};
+
+fn is_header(line: &Line<'_>) -> bool {
+    let is_number = |word: &str| {
+        word.strip_prefix('-').unwrap_or(word).bytes().all(|digit| digit.is_ascii_digit())
+    };
+    words(line.text).count() == 2 && words(line.text).all(is_number)
+}
+
+/// `None` if it is not a grid file.
+pub(super) fn read(mut lines: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
+    Some(lines.header(is_header)?.and_then(|header| body(header, lines)))
+}
+
+fn body(header: Line<'_>, lines: Lines<'_>) -> Result<Pattern, PatternError> {
+    let side = |what, index| {
+        header.number(what, words(header.text).nth(index).unwrap_or_default(), LONGEST_SIDE)
+    };
+    let (height, width) = (side("the height", 0)?, side("the width", 1)?);
+    check_area(width, height).map_err(|cause| header.error(cause))?;
+    let mut lines = lines.content();
+    let mut last = lines
+        .next()
+        .ok_or_else(|| header.error("the number of steps should follow this header"))?;
+    let steps = last.number("the number of steps", last.text, MOST_STEPS as usize)?;
+    let (mut cells, mut rows) = (Vec::new(), 0);
+    for line in lines {
+        let length = line.row(&mut cells, |x| (x, rows))?;
+        if rows == height {
+            return Err(
+                line.error(format!("one row too many: the header says {height} rows of {width}"))
+            );
+        }
+        if length != width {
+            return Err(line.error(format!(
+                "this row has {length} cells, but the header says {height} rows of {width}"
+            )));
+        }
+        (rows, last) = (rows + 1, line);
+    }
+    if rows < height && width > 0 {
+        return Err(
+            last.error(format!("the file ends after {rows} rows, but the header says {height}"))
+        );
+    }
+    Ok(Pattern { steps: Some(steps as u64), ..Pattern::new(width, height, cells) })
+}
+
+pub(super) fn write(pattern: &Pattern, steps: u64) -> String {
+    let Pattern { width, height, cells, .. } = pattern;
+    let mut text = format!("{height} {width}\n{steps}\n");
+    let mut cells = cells.iter().peekable();
+    for y in 0..*height {
+        text.extend(
+            (0..*width).map(|x| if cells.next_if_eq(&&(x, y)).is_some() { 'o' } else { '.' }),
+        );
+        text.push('\n');
+    }
+    text
+}

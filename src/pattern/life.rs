@@ -1,0 +1,60 @@
+//! Life 1.05, which has blocks of rows, and Life 1.06, which lists coordinates.
+
+use super::{
+    Pattern, PatternError,
+    lines::{Line, Lines, check_spacing, words},
+};
+use crate::{life::Rule, text::quoted};
+
+fn version<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let (name, version) = line.text.strip_prefix('#')?.trim_start().split_at_checked(4)?;
+    Some(version.trim())
+        .filter(|version| name.eq_ignore_ascii_case("life") && version.starts_with("1.0"))
+}
+
+/// `None` if it is in neither format.
+pub(super) fn read(mut lines: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
+    Some(lines.header(|line| version(line).is_some())?.and_then(|header| match version(&header) {
+        Some("1.05") => blocks(lines),
+        Some("1.06") => coordinates(lines),
+        _ => Err(header.error("only Life 1.05 and Life 1.06 are known")),
+    }))
+}
+
+fn position(line: &Line<'_>, text: &str) -> Result<(i64, i64), PatternError> {
+    let mut numbers = words(text).map(|word| word.replace('\u{2212}', "-").parse::<i32>());
+    match (numbers.next(), numbers.next(), numbers.next()) {
+        (Some(Ok(x)), Some(Ok(y)), None) => Ok((x.into(), y.into())),
+        _ => Err(line.error(format!(
+            "expected x and y, whole numbers within two billion of 0, not {}",
+            quoted(text.trim())
+        ))),
+    }
+}
+
+fn coordinates(lines: Lines<'_>) -> Result<Pattern, PatternError> {
+    let mut cells = Vec::new();
+    for line in lines.content() {
+        line.check_population(cells.len() + 1)?;
+        cells.push(position(&line, line.text)?);
+    }
+    Pattern::from_cells(cells)
+}
+
+fn blocks(lines: Lines<'_>) -> Result<Pattern, PatternError> {
+    let (mut cells, mut rule, mut left, mut y) = (Vec::new(), None, 0, 0);
+    for line in lines.clone().filter(|line| !line.text.is_empty()) {
+        match line.text.split_at_checked(2) {
+            Some(("#P" | "#p", rest)) => (left, y) = position(&line, rest)?,
+            Some(("#R" | "#r", rest)) => rule = Some(line.rule(rest.trim())?),
+            Some(("#N" | "#n", "")) => rule = Some(Rule::CONWAY),
+            _ if line.is_comment() => {}
+            _ => {
+                line.row(&mut cells, |x| (left + x as i64, y))?;
+                y += 1;
+            }
+        }
+    }
+    check_spacing(lines.content())?;
+    Ok(Pattern { rule, ..Pattern::from_cells(cells)? })
+}

@@ -1,0 +1,160 @@
+//! What the formats share: numbered lines, comments, titles, numbers and rows of cells.
+
+use super::{MOST_LIVE_CELLS, PatternError};
+use crate::{life::Rule, text::quoted};
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: usize,
+    /// Without the space around it.
+    pub text: &'a str,
+    pub indent: &'a str,
+}
+
+#[derive(Clone)]
+pub(super) struct Lines<'a>(std::iter::Enumerate<std::str::Lines<'a>>);
+
+/// Editors leave these unseen: a second byte-order mark, a zero-width space, DOS's end of file.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self(text.lines().enumerate())
+    }
+
+    /// The lines that are neither blank nor comments.
+    pub fn content(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.filter(|line| !line.text.is_empty() && !line.is_comment())
+    }
+
+    /// Moves past the header, if there is one. Anything above it is a title, unless it looks like cells.
+    pub fn header(
+        &mut self,
+        is_header: impl Fn(&Line<'a>) -> bool,
+    ) -> Option<Result<Line<'a>, PatternError>> {
+        let mut cells = None;
+        for line in self {
+            if is_header(&line) {
+                return Some(cells.map_or(Ok(line), |cells: Line| {
+                    Err(cells.error("cells stand above the header"))
+                }));
+            }
+            let is_banner = line.text.chars().all(|c| c == '*');
+            if !is_banner && line.text.chars().all(|c| is_blank(c) || cell(c).is_some()) {
+                cells.get_or_insert(line);
+            }
+        }
+        None
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let (index, whole) = self.0.next()?;
+        let text = whole.trim_start_matches(is_blank);
+        Some(Line {
+            number: index + 1,
+            text: text.trim_end_matches(is_blank),
+            indent: &whole[..whole.len() - text.len()],
+        })
+    }
+}
+
+/// Whether a character is a live cell or a dead one.
+pub(super) fn cell(mark: char) -> Option<bool> {
+    match mark {
+        'o' | 'O' | '*' => Some(true),
+        '.' => Some(false),
+        _ => None,
+    }
+}
+
+/// The words of a line of numbers.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c| is_blank(c) || matches!(c, ',' | ';')).filter(|word| !word.is_empty())
+}
+
+impl Line<'_> {
+    pub fn error(&self, cause: impl Into<String>) -> PatternError {
+        PatternError { line: Some(self.number), cause: cause.into() }
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.text.starts_with(['#', '!']) || self.text.starts_with("//")
+    }
+
+    /// `word` as a whole number up to `most`.
+    pub fn number(&self, what: &str, word: &str, most: usize) -> Result<usize, PatternError> {
+        match word.parse() {
+            Ok(number) if number <= most => Ok(number),
+            _ if !word.is_empty() && word.bytes().all(|digit| digit.is_ascii_digit()) => {
+                Err(self.error(format!("{what}, {}, is over the limit of {most}", quoted(word))))
+            }
+            _ => Err(self.error(format!("{what} should be a whole number, not {}", quoted(word)))),
+        }
+    }
+
+    pub fn rule(&self, text: &str) -> Result<Rule, PatternError> {
+        if text.eq_ignore_ascii_case("life") {
+            return Ok(Rule::CONWAY);
+        }
+        text.parse().map_err(|error| self.error(format!("cannot play {}: {error}", quoted(text))))
+    }
+
+    /// Refuses to let a pattern grow to this many live cells, before they take memory.
+    pub fn check_population(&self, live_cells: usize) -> Result<(), PatternError> {
+        if live_cells > MOST_LIVE_CELLS {
+            return Err(
+                self.error(format!("the pattern passes the limit of {MOST_LIVE_CELLS} live cells"))
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds the live cells of a row, each placed by `at` its column. Gives the row's length.
+    pub fn row<T>(
+        &self,
+        cells: &mut Vec<T>,
+        at: impl Fn(usize) -> T,
+    ) -> Result<usize, PatternError> {
+        let mut length = 0;
+        for (column, mark) in
+            self.indent.chars().chain(self.text.chars()).enumerate().filter(|&(_, c)| !is_blank(c))
+        {
+            let stray = || {
+                self.error(format!(
+                    "{mark:?} in column {} is not a cell: use . for dead, and o, O or * for alive",
+                    column + 1
+                ))
+            };
+            if cell(mark).ok_or_else(stray)? {
+                self.check_population(cells.len() + 1)?;
+                cells.push(at(length));
+            }
+            length += 1;
+        }
+        Ok(length)
+    }
+}
+
+/// Where no header gives the width, a space might stand for a dead cell. It
+/// surely does not when all rows are indented alike, and either none or all
+/// of their cells are spaced out.
+pub(super) fn check_spacing<'a>(
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<(), PatternError> {
+    let Some(first) = rows.clone().next() else { return Ok(()) };
+    let spaced_out = rows.clone().any(|row| row.text.contains('.'))
+        && rows.clone().all(|row| row.text.split(is_blank).all(|cells| cells.len() <= 1));
+    let odd = rows
+        .into_iter()
+        .find(|row| row.indent != first.indent || (!spaced_out && row.text.contains(is_blank)));
+    odd.map_or(Ok(()), |row| {
+        Err(row
+            .error("a space here might be a dead cell: write . for one, and indent all rows alike"))
+    })
+}

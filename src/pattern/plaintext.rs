@@ -1,0 +1,49 @@
+//! Plaintext, or `.cells`: rows that may stop at their last live cell.
+
+use super::{
+    LONGEST_SIDE, Pattern, PatternError,
+    lines::{Line, Lines, cell, check_spacing},
+};
+
+/// With no header to end it, a title must be plainly words, and not a row in unknown marks.
+fn is_title(line: &Line<'_>) -> bool {
+    let letters = line
+        .text
+        .chars()
+        .filter(|&c| c.is_alphabetic() && cell(c).is_none())
+        .map(|c| c.to_ascii_lowercase());
+    let marks = line.text.chars().filter(|&c| cell(c).is_some()).count();
+    letters.clone().count() > marks && letters.clone().min() != letters.max()
+}
+
+pub(super) fn read(lines: Lines<'_>) -> Result<Pattern, PatternError> {
+    let rows = lines.clone().content().skip_while(is_title);
+    let Some(first) = rows.clone().next() else {
+        return Err(match lines.content().next() {
+            Some(title) => title.error("this is no grid, RLE, plaintext or Life 1.0x pattern"),
+            None => PatternError::whole("it holds no pattern"),
+        });
+    };
+    let (mut cells, mut width, mut height, mut filled) = (Vec::new(), 0, 0, 0);
+    let mut adjoin = false;
+    // A blank line between rows is a row of dead cells.
+    for (y, line) in lines.skip(first.number - 1).filter(|line| !line.is_comment()).enumerate() {
+        if !line.text.is_empty() {
+            width = width.max(line.row(&mut cells, |x| (x, y))?);
+            adjoin |= y > 0 && y == height;
+            (height, filled) = (y + 1, filled + 1);
+            if width.max(height) > LONGEST_SIDE {
+                return Err(line.error(format!(
+                    "the pattern passes the limit of {LONGEST_SIDE} cells a side"
+                )));
+            }
+        }
+    }
+    check_spacing(rows)?;
+    if !adjoin && filled >= 3 && height == 2 * filled - 1 {
+        return Err(first.error(
+            "every second line from here is blank: remove them, or write . for an empty row",
+        ));
+    }
+    Ok(Pattern::new(width, height, cells))
+}
