@@ -1,0 +1,28 @@
+// What the other scripts ask of the document and the reader.
+
+export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+export const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * An element that the template is sure to have.
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @param {Document} page
+ * @returns {T}
+ */
+export function element(id, type, page = document) {
+  const found = page.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/**
+ * The light or the dark one of a pair of data attributes, as the reader prefers.
+ * @param {HTMLElement} holder
+ * @param {string} name
+ * @returns {string}
+ */
+export function forScheme(holder, name = "") {
+  return holder.dataset[(prefersDark.matches ? "dark" : "light") + name] ?? "";
+}

@@ -1,0 +1,152 @@
+//! Logins, and the ways people write them.
+
+use std::{fmt, sync::Arc};
+
+use url::Url;
+
+use crate::text::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Forge {
+    GitHub,
+    GitLab,
+    Codeberg,
+}
+
+impl Forge {
+    pub const ALL: [Self; 3] = [Self::GitHub, Self::GitLab, Self::Codeberg];
+
+    /// Its name in paths, keys and metrics.
+    pub fn slug(self) -> &'static str {
+        ["github", "gitlab", "codeberg"][self as usize]
+    }
+
+    pub fn named(slug: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|forge| forge.slug().eq_ignore_ascii_case(slug))
+    }
+
+    fn public_host(self) -> &'static str {
+        ["github.com", "gitlab.com", "codeberg.org"][self as usize]
+    }
+}
+
+impl fmt::Display for Forge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["GitHub", "GitLab", "Codeberg"][*self as usize])
+    }
+}
+
+/// Where each forge is, in the order of [`Forge::ALL`].
+#[derive(Clone, Debug)]
+pub(crate) struct Sites(pub [Url; 3]);
+
+impl Sites {
+    pub fn url(&self, forge: Forge, path: &[&str]) -> Url {
+        let mut url = self.0[forge as usize].clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().extend(path);
+        }
+        url
+    }
+
+    /// The forge and the login in a profile's URL. The host only picks one of our three forges.
+    fn profile<'a>(&self, url: &'a str) -> Option<(Forge, &'a str)> {
+        // Proxies merge the slashes of a URL that is pasted into a path.
+        let url =
+            ["https:", "http:"].iter().find_map(|scheme| url.strip_prefix(scheme)).unwrap_or(url);
+        let url = url.trim_start_matches('/');
+        Forge::ALL.into_iter().find_map(|forge| {
+            let own = &self.0[forge as usize][url::Position::BeforeHost..url::Position::AfterPath];
+            let path =
+                [own.trim_end_matches('/'), forge.public_host()].into_iter().find_map(|site| {
+                    let path = url
+                        .strip_prefix(site)
+                        .or_else(|| url.strip_prefix("www.")?.strip_prefix(site));
+                    path?.strip_prefix('/')
+                })?;
+            Some((
+                forge,
+                path.strip_prefix("users/").unwrap_or(path).split(['/', '?', '#']).next()?,
+            ))
+        })
+    }
+}
+
+/// A checked login on a forge, in lower case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Account {
+    pub forge: Forge,
+    login: Arc<str>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum NameError {
+    #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", match forge {
+        Forge::GitHub => "hyphens or underscores. The formats are .gif, .svg, .png and .json",
+        _ => "dots, hyphens or underscores",
+    })]
+    Login { forge: Forge, login: String },
+    #[error(
+        "{0} is not a user. Try LOGIN, gitlab/LOGIN, codeberg/LOGIN or the URL of a profile on one of them"
+    )]
+    Unknown(String),
+}
+
+impl Account {
+    pub fn new(forge: Forge, login: &str) -> Result<Self, NameError> {
+        let login = login.strip_prefix('@').unwrap_or(login);
+        let allowed = |c: u8| {
+            c.is_ascii_alphanumeric()
+                || matches!(c, b'-' | b'_')
+                || (c == b'.' && forge != Forge::GitHub)
+        };
+        // Dots alone would climb the forge's path.
+        if login.len() > 100 || !login.bytes().all(allowed) || login.bytes().all(|c| c == b'.') {
+            return Err(NameError::Login { forge, login: quoted(login) });
+        }
+        Ok(Self { forge, login: login.to_ascii_lowercase().into() })
+    }
+
+    pub fn login(&self) -> &str {
+        &self.login
+    }
+}
+
+/// Whose graph is played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Demo,
+    User(Account),
+}
+
+impl Subject {
+    /// Reads `login`, `@login`, `gitlab/login`, `-/demo` or a profile's URL. A bare login is on `forge`.
+    pub fn parse(text: &str, forge: Forge, sites: &Sites) -> Result<Self, NameError> {
+        let text = text.trim().trim_matches('/');
+        let lower = text.to_ascii_lowercase();
+        let (forge, login) = match lower.split_once('/') {
+            None => (forge, text),
+            Some(("-", "demo")) => return Ok(Self::Demo),
+            Some(("gitlab", login)) => (Forge::GitLab, login),
+            Some(("codeberg", login)) => (Forge::Codeberg, login),
+            Some(_) => sites.profile(&lower).ok_or_else(|| NameError::Unknown(quoted(text)))?,
+        };
+        Account::new(forge, login).map(Self::User)
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Demo => "demo",
+            Self::User(account) => account.login(),
+        }
+    }
+
+    /// The path of its page. Every character is safe in a URL.
+    pub fn path(&self) -> String {
+        match self {
+            Self::Demo => "/-/demo".into(),
+            Self::User(Account { forge: Forge::GitHub, login }) => format!("/{login}"),
+            Self::User(Account { forge, login }) => format!("/{}/{login}", forge.slug()),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `quadlife` command.
+
+fn main() -> std::process::ExitCode {
+    quadlife::main()
+}

@@ -1,0 +1,92 @@
+//! The named themes, each in a light and a dark form.
+
+use super::{Background, Colours, Rgb};
+
+/// Levels 0 to 4, the background, and the labels.
+type Form = [u32; 7];
+
+const GITHUB_LIGHT: Form = on_light([0xaceebb, 0x4ac26b, 0x2da44e, 0x116329]);
+const GITHUB_DARK: Form = on_dark([0x033a16, 0x196c2e, 0x2ea043, 0x56d364]);
+
+/// Four live levels on GitHub's light page.
+const fn on_light([a, b, c, d]: [u32; 4]) -> Form {
+    [0xeff2f5, a, b, c, d, 0xffffff, 0x59636e]
+}
+
+/// Four live levels on GitHub's dark page.
+const fn on_dark([a, b, c, d]: [u32; 4]) -> Form {
+    [0x151b23, a, b, c, d, 0x0d1117, 0x9198a1]
+}
+
+/// The first six are GitHub's own colours, from Primer. The last five draw on
+/// the editor palettes they are named after.
+#[rustfmt::skip]
+const THEMES: [(&str, Form, Form); 18] = [
+    ("auto", GITHUB_LIGHT, GITHUB_DARK),
+    ("light", GITHUB_LIGHT, GITHUB_DARK),
+    ("dark", GITHUB_LIGHT, GITHUB_DARK),
+    ("dimmed", GITHUB_LIGHT, [0x2a313c, 0x1b4721, 0x2b6a30, 0x46954a, 0x6bc46d, 0x212830, 0x9198a1]),
+    ("halloween", on_light([0xf0db3d, 0xffd642, 0xf68c41, 0x1f2328]), on_dark([0xfac68f, 0xc46212, 0x984b10, 0xe3d04f])),
+    ("winter", on_light([0xb6e3ff, 0x54aeff, 0x0969da, 0x0a3069]), on_dark([0x0c2d6b, 0x1158c7, 0x58a6ff, 0xcae8ff])),
+    ("ocean", on_light([0xa8e8e2, 0x43c3c1, 0x128a9e, 0x0b4a6b]), on_dark([0x0b3d4a, 0x0f6d7d, 0x1fb0b5, 0x86f0e0])),
+    ("sunset", on_light([0xffd9a0, 0xff9a62, 0xe0487a, 0x6b2380]), on_dark([0x46205e, 0xa12f74, 0xf2665a, 0xffc76b])),
+    ("rose", on_light([0xffcfe0, 0xfb8ab5, 0xdc3f86, 0x8a1550]), on_dark([0x4f1535, 0x93265f, 0xe0529a, 0xffadd3])),
+    ("violet", on_light([0xe0cffc, 0xb48cf5, 0x824de0, 0x46208f]), on_dark([0x31205f, 0x5936ab, 0x9568f0, 0xd5bcff])),
+    ("ember", on_light([0xffdf9e, 0xffab40, 0xe8590c, 0x962011]), on_dark([0x531a10, 0xa3320e, 0xf2711c, 0xffd166])),
+    ("mono", on_light([0xc9ced4, 0x939ba4, 0x59616b, 0x1f2328]), on_dark([0x343b45, 0x626b77, 0xa3acb7, 0xf0f6fc])),
+    // Four hues that differ with colour blindness too, to follow which colour wins.
+    ("quad", on_light([0x56b4e9, 0xf0b429, 0xd55e00, 0x1b3f8f]), on_dark([0x2a62b8, 0xd9661f, 0x56c4e9, 0xf5dd5a])),
+    ("solarized", [0xeee8d5, 0xd9c46c, 0x859900, 0x2aa198, 0x145a8a, 0xfdf6e3, 0x586e75], [0x073642, 0x155a80, 0x2aa198, 0x9db300, 0xf0c94a, 0x002b36, 0x93a1a1]),
+    ("nord", [0xdde3ec, 0xa9d0dc, 0x81a1c1, 0x5477a3, 0x3b4252, 0xeceff4, 0x4c566a], [0x3b4252, 0x4a6487, 0x6f93bd, 0x88c0d0, 0xeceff4, 0x2e3440, 0xaab4c6]),
+    ("dracula", [0xefebdc, 0xd3c6f5, 0x9d86e8, 0x644ac9, 0xa3144d, 0xfffbeb, 0x6c664b], [0x343746, 0x565f8f, 0xa57fe0, 0xff79c6, 0x8be9fd, 0x282a36, 0xa2abd0]),
+    ("gruvbox", [0xebdbb2, 0xe0b354, 0x98971a, 0xd65d0e, 0x9d0006, 0xfbf1c7, 0x665c54], [0x3c3836, 0x66621c, 0x98971a, 0xfe8019, 0xfadf6f, 0x282828, 0xa89984]),
+    ("catppuccin", [0xdce0e8, 0xb4befe, 0x7287fd, 0x8839ef, 0xd20f39, 0xeff1f5, 0x5c5f77], [0x313244, 0x51598f, 0x7f9ff0, 0xcba6f7, 0xf9e2af, 0x1e1e2e, 0xa6adc8]),
+];
+
+/// One of the named themes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Theme(u8);
+
+impl Theme {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..THEMES.len() as u8).map(Self)
+    }
+
+    pub fn name(self) -> &'static str {
+        THEMES[usize::from(self.0)].0
+    }
+
+    /// Whether the name itself asks for the dark form or for the light one.
+    pub fn is_dark(self) -> Option<bool> {
+        match self.name() {
+            "light" => Some(false),
+            "dark" | "dimmed" => Some(true),
+            _ => None,
+        }
+    }
+
+    pub fn colours(self, dark: bool) -> Colours {
+        let (_, light_form, dark_form) = THEMES[usize::from(self.0)];
+        let [levels @ .., background, labels] =
+            if dark { dark_form } else { light_form }.map(Rgb::hex);
+        Colours { levels, background: Background::Solid(background), labels }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_has_readable_labels_and_five_different_levels() {
+        for (theme, dark) in Theme::all().flat_map(|theme| [(theme, false), (theme, true)]) {
+            let Colours { levels, background: Background::Solid(background), labels } =
+                theme.colours(dark)
+            else {
+                panic!("{} is transparent", theme.name());
+            };
+            assert!(labels.contrast(background) >= 4.5, "{} dark={dark}", theme.name());
+            assert!((1..5).all(|i| !levels[..i].contains(&levels[i])), "{}", theme.name());
+        }
+    }
+}

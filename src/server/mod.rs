@@ -1,0 +1,15 @@
+//! The HTTP server: routes, who gets what, the stream, the pages and the accept loop.
+
+mod accept;
+mod app;
+mod assets;
+mod audience;
+mod embed;
+mod pages;
+mod respond;
+mod routes;
+mod socket;
+mod stream;
+
+pub(crate) use accept::{listen, run};
+pub(crate) use app::App;

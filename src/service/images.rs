@@ -1,0 +1,132 @@
+//! Finished images: cached, rendered once for a crowd, and rendered off the reactor.
+
+use std::{sync::Arc, time::Duration};
+
+use moka::sync::Cache;
+use tokio::{
+    sync::Semaphore,
+    time::{Instant, timeout_at},
+};
+
+use super::{Budget, Metrics, Payload, ServiceError, Share, flights::Flights};
+use crate::{
+    calendar::Calendar,
+    options::{Look, Options},
+    render::{Format, render, render_error},
+};
+
+/// Frames times scale. `seed=true`, the most that github4life's URLs ask for, is still ordinary.
+const MOST_ORDINARY_WORK: usize = 250 * 2;
+
+/// It holds the calendar's content, so a new calendar needs no invalidation.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    user: String,
+    calendar: Arc<Calendar>,
+    options: Options,
+    format: Format,
+}
+
+/// Some threads, and a bounded queue for them.
+struct Lane {
+    threads: Arc<Semaphore>,
+    flights: Flights<Key, Arc<Payload>>,
+}
+
+pub(crate) struct Images {
+    cache: Cache<Key, Arc<Payload>>,
+    ordinary: Lane,
+    /// Long or large animations queue apart, so they cannot hold up a README.
+    costly: Lane,
+    errors: Arc<Semaphore>,
+    metrics: Arc<Metrics>,
+}
+
+impl Images {
+    pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let lane = |threads, queue| Lane {
+            threads: Arc::new(Semaphore::new(threads)),
+            flights: Flights::new(queue),
+        };
+        Self {
+            // The key's calendar and options take about 700 bytes.
+            cache: budget
+                .cache(Share::Images, Duration::from_secs(86_400), |payload| payload.size() + 700),
+            ordinary: lane(cores.div_ceil(2), 1024),
+            costly: lane(1, 16),
+            errors: Arc::new(Semaphore::new(1)),
+            metrics,
+        }
+    }
+
+    /// A render that misses the deadline goes on, for the next request.
+    pub async fn get(
+        &self,
+        user: &str,
+        calendar: Arc<Calendar>,
+        options: &Options,
+        format: Format,
+        deadline: Instant,
+    ) -> Result<Arc<Payload>, ServiceError> {
+        let user = if matches!(format, Format::Svg | Format::Json) { user } else { "" };
+        let key = Key { user: user.into(), calendar, options: options.essence(), format };
+        let cached = self.cache.get(&key);
+        self.metrics.looked_up("image", if cached.is_some() { "hit" } else { "miss" });
+        if let Some(payload) = cached {
+            return Ok(payload);
+        }
+        let animated = matches!(format, Format::Gif | Format::Svg);
+        let costly = animated && options.most_frames() * options.look.scale > MOST_ORDINARY_WORK;
+        let lane = if costly { &self.costly } else { &self.ordinary };
+        let (cache, metrics, job) = (self.cache.clone(), Arc::clone(&self.metrics), key.clone());
+        let work = off_reactor(Arc::clone(&lane.threads), move || {
+            // The previous flight may have landed since the look-up.
+            cache.get(&job).unwrap_or_else(|| {
+                metrics.renders.inc();
+                let bytes = render(&job.user, &job.calendar, &job.options, format);
+                let payload = Arc::new(Payload::new(format.content_type(), bytes));
+                cache.insert(job, Arc::clone(&payload));
+                // moka evicts lazily, and images are large enough for that to matter.
+                cache.run_pending_tasks();
+                payload
+            })
+        });
+        let flight = lane.flights.join(&key, work).ok_or(ServiceError::Overloaded)?;
+        timeout_at(deadline, flight.outcome).await.unwrap_or(Err(ServiceError::Overloaded))
+    }
+
+    /// Never cached, so that errors cannot push real images out.
+    pub async fn error(
+        &self,
+        error: &ServiceError,
+        look: Look,
+        format: Format,
+    ) -> Result<Payload, ServiceError> {
+        let ((_, code, heading), message) = (error.summary(), format!("{error}."));
+        let draw = move || {
+            Payload::new(
+                format.content_type(),
+                render_error(code, heading, &message, &look, format),
+            )
+        };
+        off_reactor(Arc::clone(&self.errors), draw).await
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.cache.weighted_size()
+    }
+}
+
+async fn off_reactor<T: Send + 'static>(
+    threads: Arc<Semaphore>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, ServiceError> {
+    let permit = threads.acquire_owned().await;
+    let span = tracing::Span::current();
+    let work = move || {
+        let _permit = permit;
+        span.in_scope(work)
+    };
+    tokio::task::spawn_blocking(work).await.map_err(|_| ServiceError::Internal)
+}

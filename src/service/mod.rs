@@ -1,0 +1,75 @@
+//! What stands between requests and the work: caches, deadlines, limits and metrics.
+
+mod calendars;
+mod error;
+mod fleet;
+mod flights;
+mod images;
+mod metrics;
+mod payload;
+mod rations;
+mod viewers;
+
+use std::{
+    hash::Hash,
+    net::{IpAddr, Ipv6Addr},
+    time::Duration,
+};
+
+pub(crate) use calendars::{CALENDAR_WAIT, Calendars, Served, Wanted};
+pub(crate) use error::ServiceError;
+pub(crate) use images::Images;
+pub(crate) use metrics::Metrics;
+use moka::{policy::EvictionPolicy, sync::Cache};
+pub(crate) use payload::Payload;
+pub(crate) use viewers::{Seat, Viewers};
+
+/// Whom a limit counts against: an IPv4 address, or an IPv6 /64, since one host can use all of that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Client(IpAddr);
+
+impl From<IpAddr> for Client {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        })
+    }
+}
+
+/// `QUADLIFE_CACHE_MB`, dealt out in 32nds.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub megabytes: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Share {
+    Images = 22,
+    Calendars = 7,
+    /// Each of the three caches of small notes: failures, cache busts and rations.
+    Notes = 1,
+}
+
+impl Budget {
+    /// A cache bounded in bytes. `weigh` gives what an entry holds beyond a small key.
+    fn cache<K, V>(self, share: Share, lifetime: Duration, weigh: fn(&V) -> usize) -> Cache<K, V>
+    where
+        K: Hash + Eq + Send + Sync + 'static,
+        V: Clone + Send + Sync + 'static,
+    {
+        /// moka's own records, and a key with the longest login.
+        const OVERHEAD: usize = 512;
+        Cache::builder()
+            .max_capacity((u64::from(self.megabytes) << 20) / 32 * share as u64)
+            .weigher(move |_, value| u32::try_from(OVERHEAD + weigh(value)).unwrap_or(u32::MAX))
+            .time_to_live(lifetime)
+            // The default policy turns newcomers away from a full cache. That protects
+            // popular images from a scan, but the other entries must be there when asked for.
+            .eviction_policy(match share {
+                Share::Images => EvictionPolicy::tiny_lfu(),
+                _ => EvictionPolicy::lru(),
+            })
+            .build()
+    }
+}
