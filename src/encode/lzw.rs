@@ -7,7 +7,8 @@
 //! look-up: the chain's `n`th code. If the chain is shorter, its last code is
 //! written, the chain grows by one, and the rest of the run starts from nothing.
 //!
-//! The codes are exactly those of the per-pixel algorithm.
+//! The codes are those of the per-pixel algorithm. Only the moment to clear a
+//! full table is a choice, which [`Pace`] makes.
 
 use std::cell::RefCell;
 
@@ -69,6 +70,34 @@ impl Table {
     }
 }
 
+/// Pixels per code since the table was cleared, and lately. A full table is
+/// kept for as long as it does half as well as it has on average.
+struct Pace {
+    start: usize,
+    position: usize,
+    codes: usize,
+    /// A decaying sum over about `RECENT` codes.
+    recent: usize,
+}
+
+impl Pace {
+    const RECENT: usize = 32;
+
+    fn from(start: usize) -> Self {
+        Self { start, position: start, codes: 0, recent: 0 }
+    }
+
+    /// Notes a code that ends at this pixel.
+    fn record(&mut self, position: usize) {
+        self.recent = self.recent - self.recent / Self::RECENT + (position - self.position);
+        (self.position, self.codes) = (position, self.codes + 1);
+    }
+
+    fn has_dropped(&self) -> bool {
+        self.recent * self.codes * 2 < (self.position - self.start) * Self::RECENT
+    }
+}
+
 struct Bits {
     bytes: Vec<u8>,
     pending: u64,
@@ -101,9 +130,10 @@ pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
     TABLE.with_borrow_mut(|table| {
         table.reset(depth);
         bits.write(clear, table);
-        let mut matched = clear;
+        let (mut matched, mut position, mut pace) = (clear, 0, Pace::from(0));
         for run in runs {
             let mut pixels = run.length as usize;
+            position += pixels;
             loop {
                 let slot = matched << depth | usize::from(run.ink.0);
                 let chain = table.chains[slot];
@@ -113,11 +143,13 @@ pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
                     break;
                 }
                 bits.write(table.follow(matched, chain, known), table);
+                pace.record(position - pixels + known);
                 if table.next_code < CODES {
                     table.extend(slot);
-                } else {
+                } else if pace.has_dropped() {
                     bits.write(clear, table);
                     table.reset(depth);
+                    pace = Pace::from(pace.position);
                 }
                 (matched, pixels) = (clear, pixels - known);
             }
@@ -165,11 +197,18 @@ mod tests {
     #[test]
     fn data_may_end_at_every_change_of_code_width_and_around_a_full_table() {
         let mut random = oorandom::Rand32::new(1);
-        let noise: Vec<_> = (0..9000).map(|_| (random.rand_range(0..16) as u8, 1)).collect();
+        let noise: Vec<_> = (0..10_000).map(|_| (random.rand_range(0..16) as u8, 1)).collect();
         let sizes: Vec<_> =
             (1..noise.len()).map(|end| round_trip(noise[..end].iter().copied())).collect();
         // Filling the table takes under 5,700 bytes.
         assert!(sizes.last() > Some(&5700));
+    }
+
+    #[test]
+    fn a_full_table_is_cleared_once_it_stops_paying() {
+        let stripes = (0..100_000).map(|stripe| (stripe as u8 % 2, 1));
+        // The table that one long run leaves would spend 12 bits on each stripe.
+        assert!(round_trip([(3, 9_000_000)].into_iter().chain(stripes)) < 8000);
     }
 
     #[test]
