@@ -10,6 +10,8 @@ use crate::options::{Options, PARAMETERS, Parameter, boolean};
 pub(super) const IMMUNITY: [&str; 5] =
     ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
 
+const QUERY: &str = "query";
+
 /// A flag for each parameter or, without `ALL`, for each of the immunity world's.
 pub(super) struct Flags<const ALL: bool> {
     pub options: Options,
@@ -45,7 +47,10 @@ fn flag(parameter: &Parameter) -> Arg {
 
 impl<const ALL: bool> Args for Flags<ALL> {
     fn augment_args(command: Command) -> Command {
-        command.args(Self::parameters().map(flag))
+        let query = Arg::new(QUERY).long(QUERY).value_name("QUERY");
+        let query =
+            query.help("Parameters as in a URL, such as 'theme=nord&dark'; flags override them");
+        command.args(ALL.then_some(query)).args(Self::parameters().map(flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -55,10 +60,11 @@ impl<const ALL: bool> Args for Flags<ALL> {
 
 impl<const ALL: bool> FromArgMatches for Flags<ALL> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
-        let given: Vec<_> = Self::parameters()
-            .filter_map(|p| Some((p.name, matches.get_one::<String>(p.name)?)))
-            .collect();
-        let options = Options::from_pairs(given.iter().copied()).map_err(|error| {
+        let value = |name| matches.try_get_one::<String>(name).ok().flatten();
+        let query = value(QUERY).map_or("", |query| query.trim_start_matches('?'));
+        let flags = Self::parameters().filter_map(|p| Some((p.name.into(), value(p.name)?.into())));
+        let given: Vec<_> = form_urlencoded::parse(query.as_bytes()).chain(flags).collect();
+        let options = Options::from_pairs(given.iter().cloned()).map_err(|error| {
             let flag = error.name.replace('_', "-");
             Error::raw(
                 ErrorKind::InvalidValue,

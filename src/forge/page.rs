@@ -9,7 +9,7 @@ use crate::{
     text::quoted,
 };
 
-/// A real page has under 4,000 tags. The HTML parser's time grows with the square of their nesting.
+/// A real page has under 2,000 tags. The HTML parser's time grows with the square of their nesting.
 const MOST_TAGS: usize = 20_000;
 
 pub(super) fn parse(page: &str) -> Result<Calendar, CalendarError> {
