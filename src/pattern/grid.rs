@@ -44,9 +44,9 @@ fn body(header: Line<'_>, lines: Lines<'_>) -> Result<Pattern, PatternError> {
         (rows, last) = (rows + 1, line);
     }
     if rows < height && width > 0 {
-        return Err(
-            last.error(format!("the file ends after {rows} rows, but the header says {height}"))
-        );
+        return Err(last.error(format!(
+            "the file ends after {rows} of the {height} rows that the header says"
+        )));
     }
     Ok(Pattern { steps: Some(steps as u64), ..Pattern::new(width, height, cells) })
 }

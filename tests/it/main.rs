@@ -1,0 +1,9 @@
+//! Tests through the public surface: the library, the commands and the running service.
+//! They are one binary, which keeps linking quick.
+
+mod browser;
+mod commands;
+mod library;
+mod reference;
+mod service;
+mod support;

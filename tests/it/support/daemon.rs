@@ -1,0 +1,78 @@
+//! Child processes that end with their test.
+
+use std::{
+    io::{BufRead, BufReader},
+    net::{TcpListener, TcpStream},
+    process::{Child, Command, Stdio},
+};
+
+use tempfile::TempDir;
+
+use super::eventually;
+
+pub struct Daemon(pub Child);
+
+impl Daemon {
+    /// Starts a program, and reads its output until `announced` finds something in a line.
+    pub fn announcing<T>(
+        command: &mut Command,
+        announced: impl Fn(&str) -> Option<T>,
+    ) -> (Self, T) {
+        let mut daemon = Self::start(command.stdout(Stdio::piped()));
+        let lines = BufReader::new(daemon.0.stdout.as_mut().unwrap()).lines();
+        let found = lines.map(Result::unwrap).find_map(|line| announced(&line));
+        (daemon, found.unwrap_or_else(|| panic!("{command:?} ended before it was ready")))
+    }
+
+    /// Starts a program, and waits until it listens on `port`.
+    pub async fn listening(command: &mut Command, port: u16) -> Self {
+        let daemon = Self::start(command.stdout(Stdio::null()));
+        eventually("it listens", async || TcpStream::connect(("127.0.0.1", port)).is_ok()).await;
+        daemon
+    }
+
+    fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")))
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// nginx as one process, with its defaults but for `http` and `server` directives.
+pub struct Nginx {
+    pub url: String,
+    _daemon: Daemon,
+    _folder: TempDir,
+}
+
+impl Nginx {
+    pub async fn start(directives: &str) -> Self {
+        let (folder, port) = (TempDir::new().unwrap(), free_port());
+        let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+            .map(|kind| format!("{kind}_temp_path {kind};"))
+            .concat();
+        let configuration = format!(
+            "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+            http {{ access_log off; {temporary} server {{ listen 127.0.0.1:{port}; {directives} }} }}"
+        );
+        std::fs::write(folder.path().join("nginx.conf"), configuration).unwrap();
+        let mut command = Command::new("nginx");
+        command.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.path());
+        let daemon = Daemon::listening(&mut command, port).await;
+        Self { url: format!("http://127.0.0.1:{port}"), _daemon: daemon, _folder: folder }
+    }
+}

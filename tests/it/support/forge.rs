@@ -1,0 +1,93 @@
+//! A forge on loopback. Every GitHub login has a year of its own, unless it starts with `nobody`.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::State,
+    http::{HeaderMap, StatusCode, Uri},
+    response::{IntoResponse, Response},
+};
+use parking_lot::Mutex;
+use tokio::{net::TcpListener, sync::watch};
+
+use super::year::Year;
+
+#[derive(Clone)]
+pub struct Request {
+    pub target: String,
+    pub headers: HeaderMap,
+    pub body: String,
+}
+
+type Answer = Box<dyn Fn() -> Response + Send>;
+
+#[derive(Default)]
+struct Script {
+    answers: Mutex<Vec<(String, Answer)>>,
+    requests: Mutex<Vec<Request>>,
+    held: watch::Sender<Option<String>>,
+}
+
+/// A `part` is any piece of a request's path and query.
+pub struct Forge {
+    pub url: String,
+    script: Arc<Script>,
+}
+
+impl Forge {
+    pub async fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let script = Arc::<Script>::default();
+        let router = Router::new().fallback(respond).with_state(Arc::clone(&script));
+        tokio::spawn(async { axum::serve(listener, router).await });
+        Self { url, script }
+    }
+
+    /// The latest answer that fits is given.
+    pub fn answer(&self, part: &str, answer: impl IntoResponse + Clone + Send + 'static) {
+        let answer = Box::new(move || answer.clone().into_response());
+        self.script.answers.lock().insert(0, (part.into(), answer));
+    }
+
+    /// Keeps these requests waiting until `release`.
+    pub fn hold(&self, part: &str) {
+        self.script.held.send_replace(Some(part.into()));
+    }
+
+    pub fn release(&self) {
+        self.script.held.send_replace(None);
+    }
+
+    pub fn requests(&self, part: &str) -> Vec<Request> {
+        let requests = self.script.requests.lock();
+        requests.iter().filter(|request| request.target.contains(part)).cloned().collect()
+    }
+
+    pub fn hits(&self, part: &str) -> usize {
+        self.requests(part).len()
+    }
+}
+
+async fn respond(
+    State(script): State<Arc<Script>>,
+    uri: Uri,
+    headers: HeaderMap,
+    body: String,
+) -> Response {
+    let target = uri.to_string();
+    script.requests.lock().push(Request { target: target.clone(), headers, body });
+    let is_free = |held: &Option<String>| held.as_ref().is_none_or(|part| !target.contains(part));
+    drop(script.held.subscribe().wait_for(is_free).await);
+    if let Some((_, answer)) = script.answers.lock().iter().find(|(part, _)| target.contains(part))
+    {
+        return answer();
+    }
+    match uri.path().split('/').collect::<Vec<_>>()[..] {
+        ["", "users", login, "contributions"] if !login.starts_with("nobody") => {
+            Year::of(login).page().into_response()
+        }
+        _ => StatusCode::NOT_FOUND.into_response(),
+    }
+}

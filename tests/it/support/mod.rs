@@ -1,0 +1,48 @@
+//! What the tests and the benchmarks stand on: the real server, a mock forge, and reading pictures.
+
+pub mod daemon;
+pub mod forge;
+pub mod picture;
+pub mod server;
+pub mod shared;
+pub mod year;
+
+use std::{path::PathBuf, process::Command, time::Duration};
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Only there to turn a hang into a failure. No test measures time.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub const CAMO: (&str, &str) = ("user-agent", "github-camo (876de43e)");
+pub const SAFARI: (&str, &str) =
+    ("user-agent", "Mozilla/5.0 (iPhone) AppleWebKit/605.1.15 Version/18.0 Safari/604.1");
+
+pub fn project(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The binary, deaf to the settings of whoever runs the tests.
+pub fn quadlife() -> Command {
+    isolated(Command::new(env!("CARGO_BIN_EXE_quadlife")))
+}
+
+pub fn isolated(mut command: Command) -> Command {
+    let kept = ["PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"];
+    command.env_clear().envs(kept.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    command
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Polls until `holds`.
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let polling = async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+    };
+    assert!(tokio::time::timeout(PATIENCE, polling).await.is_ok(), "it never happened that {what}");
+}
