@@ -52,10 +52,10 @@ pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
-/// nginx as one process, with its defaults but for `http` and `server` directives.
+/// nginx as Debian sets it up, with one server of these directives.
 pub struct Nginx {
     pub url: String,
-    _daemon: Daemon,
+    daemon: Daemon,
     _folder: TempDir,
 }
 
@@ -66,13 +66,21 @@ impl Nginx {
             .map(|kind| format!("{kind}_temp_path {kind};"))
             .concat();
         let configuration = format!(
-            "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
-            http {{ access_log off; {temporary} server {{ listen 127.0.0.1:{port}; {directives} }} }}"
+            "daemon off; worker_processes auto; pid nginx.pid; error_log stderr; events {{}}
+            http {{ access_log off; sendfile on; tcp_nopush on; {temporary} server {{ listen 127.0.0.1:{port}; {directives} }} }}"
         );
         std::fs::write(folder.path().join("nginx.conf"), configuration).unwrap();
         let mut command = Command::new("nginx");
         command.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.path());
         let daemon = Daemon::listening(&mut command, port).await;
-        Self { url: format!("http://127.0.0.1:{port}"), _daemon: daemon, _folder: folder }
+        Self { url: format!("http://127.0.0.1:{port}"), daemon, _folder: folder }
+    }
+}
+
+/// The workers outlive a master that is killed outright.
+impl Drop for Nginx {
+    fn drop(&mut self) {
+        self.daemon.signal("TERM");
+        let _ = self.daemon.0.wait();
     }
 }

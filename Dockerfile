@@ -1,0 +1,14 @@
+# The two images need the same C library, and the second needs CA roots, which distroless has.
+ARG BUILD_IMAGE=docker.io/library/rust:1.95-slim-bookworm
+ARG RUN_IMAGE=gcr.io/distroless/cc-debian12:nonroot
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /quadlife
+COPY . .
+RUN cargo build --release --locked
+
+FROM ${RUN_IMAGE}
+COPY --from=build /quadlife/target/release/quadlife /usr/local/bin/quadlife
+USER 65532:65532
+EXPOSE 8080
+ENTRYPOINT ["/usr/local/bin/quadlife"]

@@ -1,0 +1,95 @@
+//! Finite requests: uncached, cached, and against a forge that hangs.
+
+use std::{fs, os::unix::fs::PermissionsExt, process::Command, time::Instant};
+
+use tokio::io::AsyncReadExt;
+
+use crate::{
+    graphs, percentile, process,
+    support::{CAMO, daemon::Nginx, server::start, shared},
+};
+
+/// Each graph as a page. Captured pages are far larger than made-up ones, and parsing counts.
+pub fn pages() -> Vec<String> {
+    let captured = shared::path("data").exists().then(|| shared::read("pages/typical.html"));
+    let bulk =
+        captured.map(|page| String::from_utf8(page).unwrap().replace("data-date", "data-past"));
+    let bulk =
+        bulk.unwrap_or_else(|| "<p class=\"filler\">No contributions on a day.</p>".repeat(4000));
+    graphs().iter().map(|year| year.page() + &bulk).collect()
+}
+
+pub async fn uncached() {
+    const ROUNDS: usize = 40;
+    let (forge, server) = start(&[]).await;
+    let (mut cpu, mut waits) = (Vec::new(), Vec::new());
+    for (graph, page) in pages().into_iter().enumerate() {
+        forge.answer("", page);
+        let before = process::cpu_seconds(&server);
+        for round in 0..ROUNDS {
+            // A new login needs a fetch, and a new delay a render.
+            let path = format!("/{graph}-{round}.gif?replay=false&delay={}", 1000 + round);
+            let started = Instant::now();
+            assert_eq!(server.get_with(&path, &[CAMO]).await.outcome(), (200, ""));
+            waits.push(started.elapsed().as_secs_f64() * 1e3);
+        }
+        cpu.push((process::cpu_seconds(&server) - before) * 1e3 / ROUNDS as f64);
+    }
+    assert_eq!([server.metric("renders_total").await as usize, forge.hits("")], [waits.len(); 2]);
+    for (name, ms) in [("CPU a request, by graph", &cpu), ("time to the last byte", &waits)] {
+        println!(
+            "{name}: median {:.1} ms, most {:.1} ms",
+            percentile(ms, 0.5),
+            percentile(ms, 1.0)
+        );
+    }
+}
+
+fn wrk(url: &str) -> f64 {
+    let agent = format!("{}: {}", CAMO.0, CAMO.1);
+    let output =
+        Command::new("wrk").args(["-t1", "-c64", "-d5s", "-H", &agent, url]).output().expect("wrk");
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert!(!report.contains("Non-2xx"), "{report}");
+    report
+        .lines()
+        .find_map(|line| line.strip_prefix("Requests/sec:"))
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap()
+}
+
+pub async fn cached() {
+    let (forge, server) = start(&[]).await;
+    let mut gifs = Vec::new();
+    for (graph, year) in graphs().iter().enumerate() {
+        forge.answer("", year.page());
+        gifs.push((server.get_with(&format!("/{graph}.gif"), &[CAMO]).await.body, graph));
+    }
+    gifs.sort_by_key(|(gif, _)| gif.len());
+    let (gif, graph) = &gifs[gifs.len() / 2];
+    let root = tempfile::TempDir::new().unwrap();
+    fs::set_permissions(&root, fs::Permissions::from_mode(0o755)).unwrap();
+    fs::write(root.path().join(format!("{graph}.gif")), gif).unwrap();
+    let nginx = Nginx::start(&format!("root {};", root.path().display())).await;
+    let rounds =
+        [(); 5].map(|()| [&server.url, &nginx.url].map(|url| wrk(&format!("{url}/{graph}.gif"))));
+    let [ours, theirs] = [0, 1].map(|side| percentile(&rounds.map(|round| round[side]), 0.5));
+    println!(
+        "{} KB: quadlife {ours:.0} a second, nginx {theirs:.0}, ratio {:.2}",
+        gif.len() / 1000,
+        ours / theirs
+    );
+}
+
+pub async fn deadlines() {
+    let (forge, server) = start(&[]).await;
+    forge.hold("");
+    let started = Instant::now();
+    assert_eq!(server.get_with("/ada.gif", &[CAMO]).await.outcome(), (200, "fetching"));
+    println!("camo, while the forge hangs: answered in {:.2?}", started.elapsed());
+    let started = Instant::now();
+    let _ = server.raw("GET /ada").await.read_to_end(&mut Vec::new()).await;
+    println!("a half-sent request: dropped after {:.1?}", started.elapsed());
+}

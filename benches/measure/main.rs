@@ -1,0 +1,58 @@
+//! The figures in `docs/performance.md`. It needs Linux, nginx, wrk and gifsicle.
+//!
+//! `cargo bench` measures all but `soak`; `cargo bench -- frame soak` measures those named.
+
+mod camo;
+mod crowd;
+mod engine;
+mod process;
+#[allow(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/it/support/mod.rs"]
+mod support;
+
+use support::{shared, year::Year};
+
+const NAMES: [&str; 8] =
+    ["life", "frame", "sizes", "uncached", "cached", "deadlines", "crowd", "soak"];
+
+/// The 26 real graphs where they are present, and otherwise as many made-up ones.
+fn graphs() -> Vec<Year> {
+    if shared::path("data").exists() {
+        shared::graphs().into_values().collect()
+    } else {
+        println!("(made-up graphs: ../shared is absent)");
+        (0..26).map(|login| Year::of(&login.to_string())).collect()
+    }
+}
+
+/// The value that this share of `values` does not exceed.
+fn percentile(values: &[f64], share: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let rank = share * (sorted.len() - 1) as f64;
+    f64::midpoint(sorted[rank.floor() as usize], sorted[rank.ceil() as usize])
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let mut names: Vec<String> =
+        std::env::args().skip(1).filter(|name| name != "--bench").collect();
+    if names.is_empty() {
+        names.extend(NAMES.into_iter().filter(|&name| name != "soak").map(Into::into));
+    }
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    for name in names {
+        println!("\n{name}");
+        match name.as_str() {
+            "life" => engine::life(),
+            "frame" => engine::frame(),
+            "sizes" => engine::sizes(),
+            "uncached" => camo::uncached().await,
+            "cached" => camo::cached().await,
+            "deadlines" => camo::deadlines().await,
+            "crowd" => crowd::crowd().await,
+            "soak" => crowd::soak().await,
+            _ => panic!("the benchmarks are {NAMES:?}"),
+        }
+    }
+}
