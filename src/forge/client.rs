@@ -185,7 +185,7 @@ async fn body(mut response: Response) -> Result<Vec<u8>, FetchError> {
         if body.len() + chunk.len() > MOST_BYTES {
             return Err(CalendarError(format!("it is larger than {} MB", MOST_BYTES >> 20)).into());
         }
-        body.extend(chunk);
+        body.extend_from_slice(&chunk);
     }
     Ok(body)
 }

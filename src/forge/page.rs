@@ -24,12 +24,20 @@ pub(super) fn parse(page: &str) -> Result<Calendar, CalendarError> {
     if page.matches('<').count() > MOST_TAGS {
         return fail("it has far more markup than a calendar");
     }
-    let document = Html::parse_document(page);
+    let document = Html::parse_document(&without_tooltips(page));
     let elements = || document.root_element().descendent_elements();
     let days =
         elements().filter_map(|cell| Some(day(cell.attr("data-date")?, cell.attr("data-level"))));
     let total = elements().filter(|element| element.value().name() == "h2").find_map(total);
     Calendar::from_days(days.collect::<Result<_, _>>()?, total)
+}
+
+/// They are half of the page, and parsing is most of what an uncached image costs.
+fn without_tooltips(page: &str) -> String {
+    let mut pieces = page.split("<tool-tip");
+    let start = pieces.next().into_iter();
+    let rests = pieces.map(|piece| piece.split_once("</tool-tip>").map_or(piece, |(_, rest)| rest));
+    start.chain(rests).collect()
 }
 
 fn day(date: &str, level: Option<&str>) -> Result<(Date, Level), CalendarError> {

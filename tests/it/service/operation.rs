@@ -45,11 +45,12 @@ async fn a_frame_that_is_late_is_counted() {
 }
 
 #[tokio::test]
-async fn logs_can_be_json() {
+async fn logs_can_be_json_and_a_fetch_is_one_line() {
     let (_forge, server) = start(&[("QUADLIFE_LOG_FORMAT", "json")]).await;
     server.get("/ada.json").await;
     let lines: Vec<Value> = server.log().lines().map(|line| line.parse().unwrap()).collect();
-    assert!(lines.iter().any(|line| line["message"] == "fetched" && line["login"] == "ada"));
+    let lines: Vec<_> = lines.iter().skip_while(|line| line["message"] != "listening").collect();
+    assert!(lines.len() == 2 && lines[1]["message"] == "fetched" && lines[1]["login"] == "ada");
 }
 
 #[tokio::test]

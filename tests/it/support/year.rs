@@ -54,7 +54,7 @@ impl Year {
         let mut rows = vec![String::new(); 7];
         for (day, level) in self.days() {
             rows[day.weekday().to_sunday_zero_offset() as usize] +=
-                &format!("<td data-date=\"{day}\" data-level=\"{level}\"></td>\n");
+                &format!("<td data-date=\"{day}\" data-level=\"{level}\"></td><tool-tip>Some</tool-tip>\n");
         }
         let rows = rows.join("</tr><tr>");
         format!(
