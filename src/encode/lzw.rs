@@ -10,63 +10,110 @@
 //! The codes are those of the per-pixel algorithm. Only the moment to clear a
 //! full table is a choice, which [`Pace`] makes.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, hint::select_unpredictable};
 
 use crate::picture::Run;
 
 const CODES: usize = 4096;
+/// A chain's room starts at this, and grows by this factor.
+const GROWTH: u16 = 4;
 
-/// A slice of `Table::links`, with room up to the next power of two.
+/// A slice of `Table::links`. Aligned, so that it is read and written as one word.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 struct Chain {
     start: u16,
     length: u16,
 }
 
-#[derive(Default)]
-struct Table {
-    /// Indexed by `code << depth | ink`. The clear code stands for the empty string.
-    chains: Vec<Chain>,
-    /// Doubling leaves at most four links for each code, so `u16` reaches them all.
-    links: Vec<u16>,
-    depth: u32,
+/// For inks below `INKS`, a power of two. The clear code is `INKS`, and stands for the empty string.
+struct Table<const INKS: usize> {
+    /// By code and ink.
+    chains: Box<[[Chain; INKS]; CODES]>,
+    /// Growing leaves under six links for each code, so `u16` reaches them all.
+    links: Box<[u16; 1 << 16]>,
+    next_link: u16,
     next_code: usize,
 }
 
-impl Table {
-    fn reset(&mut self, depth: u32) {
-        let inks = 1 << depth;
-        (self.depth, self.next_code) = (depth, inks + 2);
-        self.chains.resize(self.chains.len().max(CODES << depth), Chain::default());
-        self.chains[..self.next_code << depth].fill(Chain::default());
-        self.links.clear();
-        for ink in 0..inks {
-            self.chains[inks << depth | ink] = Chain { start: ink as u16, length: 1 };
-            self.links.push(ink as u16);
+fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("it has N items"))
+}
+
+impl<const INKS: usize> Table<INKS> {
+    const EMPTY: [Chain; INKS] = [Chain { start: 0, length: 0 }; INKS];
+
+    fn new() -> Self {
+        Self { chains: boxed(Self::EMPTY), links: boxed(0), next_link: 0, next_code: 0 }
+    }
+
+    fn reset(&mut self) {
+        (self.next_link, self.next_code) = (INKS as u16 * GROWTH, INKS + 2);
+        self.chains[..INKS].fill(Self::EMPTY);
+        for ink in 0..INKS {
+            self.chains[INKS][ink] = Chain { start: ink as u16 * GROWTH, length: 1 };
+            self.links[ink * usize::from(GROWTH)] = ink as u16;
         }
     }
 
     /// The code of `base` followed by `pixels` of the chain's ink.
-    fn follow(&self, base: usize, chain: Chain, pixels: usize) -> usize {
-        pixels
-            .checked_sub(1)
-            .map_or(base, |link| self.links[usize::from(chain.start) + link].into())
+    fn follow(&self, base: usize, chain: Chain, pixels: u16) -> usize {
+        let link = self.links[usize::from((chain.start + pixels).wrapping_sub(1))];
+        select_unpredictable(pixels == 0, base, link.into())
     }
 
     /// Gives the next code to one more pixel at the end of a chain.
-    fn extend(&mut self, slot: usize) {
-        let chain = &mut self.chains[slot];
-        let (start, length) = (usize::from(chain.start), usize::from(chain.length));
-        if length == 0 || length.is_power_of_two() {
-            let moved = self.links.len();
-            self.links.extend_from_within(start..start + length);
-            self.links.resize(moved + (2 * length).max(1), 0);
-            chain.start = moved as u16;
+    fn extend(&mut self, base: usize, ink: usize) {
+        let Chain { mut start, length } = self.chains[base][ink];
+        if matches!(length, 4 | 16 | 64 | 256 | 1024) {
+            self.links.copy_within(
+                usize::from(start)..usize::from(start + length),
+                self.next_link.into(),
+            );
+            (start, self.next_link) = (self.next_link, self.next_link + length * GROWTH);
         }
-        self.links[usize::from(chain.start) + length] = self.next_code as u16;
-        chain.length += 1;
-        self.chains[self.next_code << self.depth..][..1 << self.depth].fill(Chain::default());
+        start = select_unpredictable(length == 0, self.next_link, start);
+        self.next_link += GROWTH * u16::from(length == 0);
+        self.links[usize::from(start + length)] = self.next_code as u16;
+        self.chains[base][ink] = Chain { start, length: length + 1 };
+        self.chains[self.next_code] = Self::EMPTY;
         self.next_code += 1;
+    }
+
+    fn compress(&mut self, runs: &[Run]) -> Vec<u8> {
+        let mut bits =
+            Bits { bytes: Vec::with_capacity(2 * runs.len() + 16), pending: 0, count: 0 };
+        bits.bytes.push(INKS.ilog2() as u8);
+        self.reset();
+        bits.write(INKS, self.next_code);
+        let (mut matched, mut position, mut pace) = (INKS, 0, Pace::from(0));
+        for run in runs {
+            let (ink, mut pixels) = (usize::from(run.ink.0), run.length as usize);
+            position += pixels;
+            loop {
+                let chain = self.chains[matched][ink];
+                if pixels <= chain.length.into() {
+                    matched = self.follow(matched, chain, pixels as u16);
+                    break;
+                }
+                bits.write(self.follow(matched, chain, chain.length), self.next_code);
+                pixels -= usize::from(chain.length);
+                pace.record(position - pixels);
+                if self.next_code < CODES {
+                    self.extend(matched, ink);
+                } else if pace.has_dropped() {
+                    bits.write(INKS, self.next_code);
+                    self.reset();
+                    pace = Pace::from(pace.position);
+                }
+                matched = INKS;
+            }
+        }
+        bits.write(matched, self.next_code);
+        // The decoder makes an entry for that last code too, which can widen the end code.
+        bits.write(INKS + 1, (self.next_code + 1).min(CODES));
+        bits.bytes.extend((bits.count > 0).then_some(bits.pending as u8));
+        bits.bytes
     }
 }
 
@@ -100,67 +147,36 @@ impl Pace {
 
 struct Bits {
     bytes: Vec<u8>,
-    pending: u64,
+    pending: u32,
     count: u32,
 }
 
 impl Bits {
     /// Writes a code as wide as the table's newest, which is what the decoder expects.
-    fn write(&mut self, code: usize, table: &Table) {
-        self.pending |= (code as u64) << self.count;
-        self.count += (table.next_code - 1).ilog2() + 1;
-        if self.count >= 32 {
-            self.bytes.extend((self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.count -= 32;
-        }
+    #[inline]
+    fn write(&mut self, code: usize, next_code: usize) {
+        self.pending |= (code as u32) << self.count;
+        self.count += (next_code - 1).ilog2() + 1;
+        // Writing too much and taking some back is quicker than a branch.
+        let whole = self.bytes.len() + self.count as usize / 8;
+        self.bytes.extend(self.pending.to_le_bytes());
+        self.bytes.truncate(whole);
+        (self.pending, self.count) = (self.pending >> (self.count & !7), self.count % 8);
     }
 }
 
 /// A frame's image data: the minimum code size, then the codes.
 pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
+    // Tables belong to threads, so that a viewer holds none between ticks.
     thread_local! {
-        // One table a thread, so that a viewer holds none between ticks.
-        static TABLE: RefCell<Table> = RefCell::default();
+        static TABLES: RefCell<(Table<4>, Table<8>, Table<16>)> =
+            RefCell::new((Table::new(), Table::new(), Table::new()));
     }
-    let depth = runs.iter().fold(3, |inks, run| inks | run.ink.0).ilog2() + 1;
-    let clear = 1 << depth;
-    let mut bits = Bits { bytes: Vec::with_capacity(runs.len() + 16), pending: 0, count: 0 };
-    bits.bytes.push(depth as u8);
-    TABLE.with_borrow_mut(|table| {
-        table.reset(depth);
-        bits.write(clear, table);
-        let (mut matched, mut position, mut pace) = (clear, 0, Pace::from(0));
-        for run in runs {
-            let mut pixels = run.length as usize;
-            position += pixels;
-            loop {
-                let slot = matched << depth | usize::from(run.ink.0);
-                let chain = table.chains[slot];
-                let known = usize::from(chain.length);
-                if pixels <= known {
-                    matched = table.follow(matched, chain, pixels);
-                    break;
-                }
-                bits.write(table.follow(matched, chain, known), table);
-                pace.record(position - pixels + known);
-                if table.next_code < CODES {
-                    table.extend(slot);
-                } else if pace.has_dropped() {
-                    bits.write(clear, table);
-                    table.reset(depth);
-                    pace = Pace::from(pace.position);
-                }
-                (matched, pixels) = (clear, pixels - known);
-            }
-        }
-        bits.write(matched, table);
-        // The decoder makes an entry for that last code too, which can widen the end code.
-        table.next_code = (table.next_code + 1).min(CODES);
-        bits.write(clear + 1, table);
-    });
-    bits.bytes.extend(&bits.pending.to_le_bytes()[..bits.count.div_ceil(8) as usize]);
-    bits.bytes
+    TABLES.with_borrow_mut(|tables| match runs.iter().fold(0, |inks, run| inks | run.ink.0) {
+        0..4 => tables.0.compress(runs),
+        4..8 => tables.1.compress(runs),
+        _ => tables.2.compress(runs),
+    })
 }
 
 #[cfg(test)]
