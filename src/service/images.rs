@@ -84,7 +84,8 @@ impl Images {
             // The previous flight may have landed since the look-up.
             cache.get(&job).unwrap_or_else(|| {
                 metrics.renders.inc();
-                let bytes = render(&job.user, &job.calendar, &job.options, format);
+                let draw = || render(&job.user, &job.calendar, &job.options, format);
+                let bytes = if costly { in_spare_time(draw) } else { draw() };
                 let payload = Arc::new(Payload::new(format.content_type(), bytes));
                 cache.insert(job, Arc::clone(&payload));
                 // moka evicts lazily, and images are large enough for that to matter.
@@ -129,4 +130,22 @@ async fn off_reactor<T: Send + 'static>(
         span.in_scope(work)
     };
     tokio::task::spawn_blocking(work).await.map_err(|_| ServiceError::Internal)
+}
+
+/// Works at the lowest priority, so that streams come first when cores are short.
+/// A priority cannot be raised again, hence a thread of its own.
+#[cfg(target_os = "linux")]
+fn in_spare_time<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let politely = || {
+        let _ = rustix::process::nice(19);
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(politely).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Only Linux gives a thread a niceness of its own.
+#[cfg(not(target_os = "linux"))]
+fn in_spare_time<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }

@@ -53,8 +53,9 @@ impl Year {
     pub fn page(&self) -> String {
         let mut rows = vec![String::new(); 7];
         for (day, level) in self.days() {
-            rows[day.weekday().to_sunday_zero_offset() as usize] +=
-                &format!("<td data-date=\"{day}\" data-level=\"{level}\"></td><tool-tip>Some</tool-tip>\n");
+            rows[day.weekday().to_sunday_zero_offset() as usize] += &format!(
+                "<td data-date=\"{day}\" data-level=\"{level}\"></td><tool-tip>Some</tool-tip>\n"
+            );
         }
         let rows = rows.join("</tr><tr>");
         format!(
