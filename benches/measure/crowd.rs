@@ -14,39 +14,54 @@ use crate::{
     camo, graphs, percentile,
     process::{cpu_seconds, descriptors, megabytes},
     support::{
-        CAMO,
+        CAMO, SAFARI,
         forge::Forge,
         server::{Server, start},
+        year::Year,
     },
 };
 
+const USERS: usize = 1000;
 const MINUTE: Duration = Duration::from_secs(60);
 const COSTLIEST: &str = "frames=1000&scale=4&replay=false&rule=B1357/S1357";
 
 type Gaps = Arc<Mutex<Vec<f64>>>;
 
-/// A server whose user `N-anything` has graph N, and the number of graphs.
-async fn stage() -> (Forge, Server, usize) {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Twist {
+    None,
+    /// Each viewer has a background of their own, so that no frame can be shared.
+    NothingShared,
+    WebKit,
+    /// Three clients ask for the costliest GIF without a pause.
+    CostlyRenders,
+}
+
+/// A server whose user `N-anything` has graph N of `USERS`. Each is a real one, turned by some weeks.
+async fn stage() -> (Forge, Server) {
     let (forge, server) =
         start(&[("QUADLIFE_MAX_VIEWERS_PER_IP", "0"), ("RUST_LOG", "warn")]).await;
     let graphs = graphs();
-    for (graph, year) in graphs.iter().enumerate() {
-        forge.answer(&format!("/{graph}-"), year.page());
+    for (user, year) in graphs.iter().cycle().take(USERS).enumerate() {
+        let (early, late) = year.levels.split_at(user / graphs.len() * 7);
+        forge.answer(&format!("/{user}-"), Year { levels: [late, early].concat(), ..*year }.page());
     }
-    (forge, server, graphs.len())
+    (forge, server)
 }
 
 /// Watches a stream, and notes the seconds from each frame to the next.
-async fn watch(address: SocketAddr, login: String, gaps: Gaps) {
+async fn watch(address: SocketAddr, target: String, agent: &str, gaps: Gaps) {
     let mut socket = TcpStream::connect(address).await.unwrap();
     socket
-        .write_all(format!("GET /{login}.gif HTTP/1.1\r\nHost: x\r\n\r\n").as_bytes())
+        .write_all(
+            format!("GET {target} HTTP/1.1\r\nUser-Agent: {agent}\r\nHost: x\r\n\r\n").as_bytes(),
+        )
         .await
         .unwrap();
     let (mut buffer, mut last) = (vec![0; 16_384], None);
     while let Ok(read @ 1..) = socket.read(&mut buffer).await {
-        // A frame is one HTTP chunk, and the empty sub-block that ends it comes just before the chunk's end.
-        if buffer[..read].ends_with(b"\0\r\n") {
+        // A frame is one HTTP chunk. It ends with an empty sub-block, or with the next part's head.
+        if [&b"\0\r\n"[..], b"gif\r\n\r\n\r\n"].iter().any(|end| buffer[..read].ends_with(end)) {
             gaps.lock()
                 .extend(last.replace(Instant::now()).map(|last| last.elapsed().as_secs_f64()));
         }
@@ -54,14 +69,16 @@ async fn watch(address: SocketAddr, login: String, gaps: Gaps) {
 }
 
 /// Gives the server's cores and megabytes.
-async fn hold(viewers: usize, costly_renders: bool) -> (f64, f64) {
-    let ((forge, mut server, graphs), gaps) = (stage().await, Gaps::default());
+async fn hold(viewers: usize, twist: Twist) -> (f64, f64) {
+    let ((forge, mut server), gaps) = (stage().await, Gaps::default());
     forge.answer("/readme", camo::pages().pop().unwrap());
     let (mut crowd, opened) = (JoinSet::new(), Instant::now());
     for viewer in 0..viewers {
         sleep_until(opened + Duration::from_secs(5) * viewer as u32 / viewers as u32).await;
-        let user = viewer % 1000;
-        crowd.spawn(watch(server.address, format!("{}-{user}", user % graphs), gaps.clone()));
+        let background = if twist == Twist::NothingShared { viewer } else { 0xffffff };
+        let target = format!("/{}-user.gif?background={background:06x}", viewer % USERS);
+        let agent = if twist == Twist::WebKit { SAFARI.1 } else { "" };
+        crowd.spawn(watch(server.address, target, agent, gaps.clone()));
     }
     server.await_metric("viewers", viewers as u64).await;
     gaps.lock().clear();
@@ -81,7 +98,7 @@ async fn hold(viewers: usize, costly_renders: bool) -> (f64, f64) {
         }
     };
     let heckler = async || {
-        while costly_renders && started.elapsed() < MINUTE {
+        while twist == Twist::CostlyRenders && started.elapsed() < MINUTE {
             let delay = 100 + started.elapsed().as_micros() % 9900;
             server.get(&format!("/-/demo.gif?{COSTLIEST}&delay={delay}")).await;
         }
@@ -94,10 +111,7 @@ async fn hold(viewers: usize, costly_renders: bool) -> (f64, f64) {
     let gaps = std::mem::take(&mut *gaps.lock());
     let stopping = Instant::now();
     assert!(server.stop("INT").await);
-    println!(
-        "{viewers} viewers{}: {cores:.3} cores, {memory:.0} MB at the peak",
-        if costly_renders { ", and the costliest renders without a pause" } else { "" }
-    );
+    println!("{viewers} viewers, twist {twist:?}: {cores:.3} cores, {memory:.0} MB at the peak");
     println!(
         "  {} frame gaps: 99% within {:.3} s, the longest {:.3} s",
         gaps.len(),
@@ -108,21 +122,23 @@ async fn hold(viewers: usize, costly_renders: bool) -> (f64, f64) {
         "  slowest uncached camo request {slowest:.0?}, exit after the signal {:.0?}",
         stopping.elapsed()
     );
-    if !costly_renders {
+    if twist != Twist::CostlyRenders {
         println!("  {:.1} MB a viewer-hour", sent / viewers as f64 / seconds * 3600.0 / 1e6);
     }
     (cores, memory)
 }
 
 pub async fn crowd() {
-    let (few, many) = (hold(1000, false).await, hold(10_000, false).await);
+    let (few, many) = (hold(1000, Twist::None).await, hold(10_000, Twist::None).await);
     println!("growth: CPU {:.1} times, memory {:.1} times", many.0 / few.0, many.1 / few.1);
-    hold(10_000, true).await;
+    for twist in [Twist::NothingShared, Twist::WebKit, Twist::CostlyRenders] {
+        hold(10_000, twist).await;
+    }
 }
 
 /// 2,000 viewers who stay up to 20 seconds each, out of 100,000 users, and five new README images a second.
 pub async fn soak() {
-    let (_forge, server, graphs) = stage().await;
+    let (_forge, server) = stage().await;
     let report = async |when: &str| {
         let (viewers, tasks) = (server.metric("viewers").await, server.metric("tasks").await);
         let (memory, files) = (megabytes(&server, "VmRSS"), descriptors(&server));
@@ -137,14 +153,15 @@ pub async fn soak() {
             loop {
                 let (user, stay) =
                     (random.rand_range(0..100_000) as usize, random.rand_range(1..20_000));
-                let viewer = watch(address, format!("{}-{user}", user % graphs), Gaps::default());
+                let viewer =
+                    watch(address, format!("/{}-{user}.gif", user % USERS), "", Gaps::default());
                 let _ = timeout(Duration::from_millis(stay.into()), viewer).await;
             }
         });
     }
     let started = Instant::now();
     for image in 1..=15 * 300 {
-        let path = format!("/{}-readme{image}.gif?delay={}", image as usize % graphs, 100 + image);
+        let path = format!("/{}-readme{image}.gif?delay={}", image as usize % USERS, 100 + image);
         assert_eq!(server.get_with(&path, &[CAMO]).await.outcome(), (200, ""));
         sleep_until(started + MINUTE * image / 300).await;
         if image % 300 == 0 {

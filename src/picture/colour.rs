@@ -62,7 +62,7 @@ impl fmt::Display for Background {
 }
 
 /// Every colour of one picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Colours {
     pub levels: [Rgb; 5],
     pub background: Background,

@@ -20,7 +20,7 @@ pub(crate) const WEEKDAY_LABELS: [(usize, &str, usize); 3] =
 pub(crate) const WEEKDAY_SIZE: usize = 9;
 
 /// Where one calendar's cells and labels go.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Layout {
     pub weeks: usize,
     pub labels: bool,

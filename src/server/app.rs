@@ -11,7 +11,9 @@ use crate::{
     calendar::Calendar,
     forge::{Account, Forge, Sites, Subject},
     options::Options,
-    service::{Budget, Calendars, Client, Images, Metrics, Served, ServiceError, Viewers, Wanted},
+    service::{
+        Budget, Calendars, Client, Frames, Images, Metrics, Served, ServiceError, Viewers, Wanted,
+    },
     settings::Settings,
 };
 
@@ -19,6 +21,7 @@ pub(crate) struct App {
     pub(super) sites: Sites,
     pub(super) calendars: Arc<Calendars>,
     pub(super) images: Images,
+    pub(super) frames: Frames,
     pub(super) viewers: Arc<Viewers>,
     pub(super) metrics: Arc<Metrics>,
     pub(super) public_url: Option<Url>,
@@ -41,6 +44,7 @@ impl App {
                 .transpose()?,
             calendars: Arc::new(Calendars::new(&settings, budget, Arc::clone(&metrics))?),
             images: Images::new(budget, Arc::clone(&metrics)),
+            frames: Frames::new(budget, Arc::clone(&metrics)),
             viewers: Arc::new(Viewers::new(
                 most_viewers,
                 settings.max_viewers_per_ip,

@@ -8,6 +8,7 @@ mod embed;
 mod pages;
 mod respond;
 mod routes;
+mod screen;
 mod socket;
 mod stream;
 

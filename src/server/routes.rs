@@ -66,7 +66,7 @@ fn split_format(path: &str) -> (&str, Option<Format>) {
 }
 
 async fn metrics(State(app): State<Arc<App>>, request: Parts) -> Response {
-    let text = app.metrics.text(app.images.bytes() + app.calendars.bytes());
+    let text = app.metrics.text(app.images.bytes() + app.frames.bytes() + app.calendars.bytes());
     respond::payload(
         &Payload::new(Metrics::CONTENT_TYPE, text.into()),
         &request.headers,

@@ -15,24 +15,16 @@ use super::{
     audience::Delivery,
     respond::{self, Caching},
     routes::Visit,
+    screen::{MULTIPART, Screen},
 };
 use crate::{
     animation::{Animation, Frame},
     calendar::Calendar,
-    encode::gif::{self, GifWriter, TRAILER},
-    life::Level,
     options::Play,
-    picture::{Background, Colours, Layout},
     service::{Seat, Wanted},
 };
 
-/// The server sets the pace. Firefox freezes on a zero delay, and browsers lag behind a real one.
-const FRAME_DELAY: Duration = Duration::from_millis(20);
 const LATE: Duration = Duration::from_millis(100);
-
-const MULTIPART: &str = "multipart/x-mixed-replace; boundary=quadlife-generation";
-const PART_START: &[u8] = b"--quadlife-generation\r\nContent-Type: image/gif\r\n\r\n";
-const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 
 pub(super) fn response(body: Body, delivery: Delivery) -> Response {
     let content_type = if delivery == Delivery::Multipart { MULTIPART } else { "image/gif" };
@@ -50,17 +42,12 @@ pub(super) fn body(
     seat: Seat,
 ) -> Body {
     let Visit { subject, options, .. } = visit;
-    let (layout, colours, scale) =
-        (Layout::new(&calendar, options.look.labels), options.look.colours(), options.look.scale);
-    // No loop extension: with one, a stream that has ended replays at 50 frames a second.
-    let writer = (delivery == Delivery::Endless)
-        .then(|| GifWriter::new(layout.width() * scale, layout.height() * scale, &colours));
     let viewer = Box::new(Viewer {
         wanted: app::wanted(subject, options),
         animation: Animation::new(Arc::clone(&calendar), options.play),
+        screen: Screen::new(&calendar, &options.look, delivery),
         calendar,
         play: options.play,
-        screen: Screen { writer, layout, colours, scale, shown: None, stale: false },
         due: Instant::now(),
         shutdown: app.shutdown.child_token(),
         app: Arc::clone(app),
@@ -73,7 +60,7 @@ pub(super) fn body(
         } else {
             (viewer.screen.end(), None)
         };
-        Some((Ok::<_, Infallible>(Bytes::from(bytes)), viewer))
+        Some((Ok::<_, Infallible>(bytes), viewer))
     }))
 }
 
@@ -93,11 +80,11 @@ struct Viewer {
 impl Viewer {
     /// Waits until the next frame is due. False if the server stops first.
     async fn wait(&mut self) -> bool {
-        self.screen.shown.is_none()
+        self.screen.is_blank()
             || self.shutdown.run_until_cancelled(sleep_until(self.due)).await.is_some()
     }
 
-    fn tick(&mut self) -> Vec<u8> {
+    fn tick(&mut self) -> Bytes {
         let frame = self.next_frame();
         let late = self.due.elapsed();
         self.app.metrics.frames.inc();
@@ -105,7 +92,7 @@ impl Viewer {
             self.app.metrics.late_frames.inc();
         }
         self.due = next_due(self.due, late, frame.hold);
-        self.screen.show(frame.cells)
+        self.screen.show(frame.cells, &self.app.frames)
     }
 
     fn next_frame(&mut self) -> Frame {
@@ -124,7 +111,7 @@ impl Viewer {
                 return frame;
             }
             self.animation = Animation::new(Arc::clone(&self.calendar), self.play);
-            self.screen.set_layout(Layout::new(&self.calendar, self.screen.layout.labels));
+            self.screen.set_calendar(&self.calendar);
         }
     }
 }
@@ -132,66 +119,6 @@ impl Viewer {
 /// Counting from when a frame was due avoids drift. After a stall it counts from now, to avoid a burst.
 fn next_due(due: Instant, late: Duration, hold: Duration) -> Instant {
     if late > hold / 2 { due + late + hold } else { due + hold }
-}
-
-/// What the viewer is looking at, and how to change it.
-struct Screen {
-    /// Multipart has none: each of its parts is a whole GIF.
-    writer: Option<GifWriter>,
-    layout: Layout,
-    colours: Colours,
-    scale: usize,
-    shown: Option<Vec<Level>>,
-    /// Whether what is shown has other days or labels than `layout`.
-    stale: bool,
-}
-
-impl Screen {
-    fn set_layout(&mut self, layout: Layout) {
-        self.stale = layout != self.layout;
-        self.layout = layout;
-    }
-
-    fn show(&mut self, cells: Vec<Level>) -> Vec<u8> {
-        let (layout, scale) = (&self.layout, self.scale);
-        let whole = || layout.paint(&cells, scale);
-        let bytes = match (&mut self.writer, &self.shown) {
-            // WebKit shows a part only once it has seen the next one start.
-            (None, None) => {
-                [PART_START, &gif::still(&whole(), &self.colours), b"\r\n", PART_START].concat()
-            }
-            (None, Some(_)) => {
-                [&gif::still(&whole(), &self.colours)[..], b"\r\n", PART_START].concat()
-            }
-            (Some(writer), Some(shown)) if !self.stale => {
-                writer.frame(&layout.paint_changes(shown, &cells, scale), FRAME_DELAY)
-            }
-            (Some(writer), Some(_)) if self.colours.background == Background::Transparent => {
-                let whole = whole();
-                [
-                    writer.erase(whole.width, whole.height, FRAME_DELAY),
-                    writer.frame(&whole, FRAME_DELAY),
-                ]
-                .concat()
-            }
-            (Some(writer), _) => writer.frame(&whole(), FRAME_DELAY),
-        };
-        (self.shown, self.stale) = (Some(cells), false);
-        bytes
-    }
-
-    fn end(&self) -> Vec<u8> {
-        match (&self.writer, &self.shown) {
-            // The part that has been started needs a picture, or WebKit blanks the image.
-            (None, Some(shown)) => [
-                &gif::still(&self.layout.paint(shown, self.scale), &self.colours)[..],
-                b"\r\n",
-                PARTS_END,
-            ]
-            .concat(),
-            _ => vec![TRAILER],
-        }
-    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod calendars;
 mod error;
 mod fleet;
 mod flights;
+mod frames;
 mod images;
 mod metrics;
 mod payload;
@@ -18,6 +19,7 @@ use std::{
 
 pub(crate) use calendars::{CALENDAR_WAIT, Calendars, Served, Wanted};
 pub(crate) use error::ServiceError;
+pub(crate) use frames::{Canvas, Frames};
 pub(crate) use images::Images;
 pub(crate) use metrics::Metrics;
 use moka::{policy::EvictionPolicy, sync::Cache};
@@ -45,8 +47,9 @@ pub(crate) struct Budget {
 
 #[derive(Clone, Copy)]
 enum Share {
-    Images = 22,
-    Calendars = 7,
+    Images = 18,
+    Calendars = 6,
+    Frames = 5,
     /// Each of the three caches of small notes: failures, cache busts and rations.
     Notes = 1,
 }

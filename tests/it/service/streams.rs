@@ -6,7 +6,7 @@ use crate::support::{
     CAMO, SAFARI,
     daemon::Nginx,
     eventually,
-    picture::{DEFAULT, Gif, Look, Picture},
+    picture::{DARK, DEFAULT, Gif, Look, Picture},
     server::start,
     year::Year,
 };
@@ -25,6 +25,33 @@ async fn a_stream_plays_the_game_by_the_recipe_that_browsers_need() {
 
     let mut latecomer = server.open("/ada.gif?delay=100", &[]).await;
     assert_eq!(latecomer.frames(1).await.levels(&year, DEFAULT), [year.levels.as_str()]);
+}
+
+#[tokio::test]
+async fn viewers_share_frames_only_where_their_pictures_are_the_same() {
+    let (_forge, server) = start(&[]).await;
+    let (year, hits) = (Year::of("ada"), r#"cache_lookups_total{cache="frame",result="hit"}"#);
+    let looks = [
+        ("", DEFAULT),
+        ("scale=1", Look { scale: 1, ..DEFAULT }),
+        ("labels=false", Look { corner: (0, 0), ..DEFAULT }),
+        ("dark", Look { colours: DARK, ..DEFAULT }),
+    ];
+    for round in 0..2 {
+        for (query, look) in looks {
+            let path = format!("/ada.gif?delay=100&{query}");
+            assert_eq!(
+                server.open(&path, &[]).await.frames(3).await.levels(&year, look),
+                year.generations(3)
+            );
+            let mut webkit = server.open(&path, &[SAFARI]).await;
+            while parts(&webkit.body).len() < 2 {
+                webkit.more().await.unwrap();
+            }
+            assert_eq!(parts(&webkit.body)[1].levels(&year, look), year.generations(2)[1]);
+        }
+        assert!(server.metric(hits).await >= round * 16);
+    }
 }
 
 #[tokio::test]
