@@ -132,7 +132,7 @@ pub async fn crowd() {
     let (few, many) = (hold(1000, Twist::None).await, hold(10_000, Twist::None).await);
     println!("growth: CPU {:.1} times, memory {:.1} times", many.0 / few.0, many.1 / few.1);
     for twist in [Twist::NothingShared, Twist::WebKit, Twist::CostlyRenders] {
-        hold(10_000, twist).await;
+        hold(if twist == Twist::WebKit { 1000 } else { 10_000 }, twist).await;
     }
 }
 

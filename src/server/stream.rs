@@ -51,7 +51,7 @@ pub(super) fn body(
         due: Instant::now(),
         shutdown: app.shutdown.child_token(),
         app: Arc::clone(app),
-        _seat: seat,
+        seat,
     });
     Body::from_stream(futures_util::stream::unfold(Some(viewer), |viewer| async {
         let mut viewer = viewer?;
@@ -74,7 +74,7 @@ struct Viewer {
     due: Instant,
     shutdown: CancellationToken,
     app: Arc<App>,
-    _seat: Seat,
+    seat: Seat,
 }
 
 impl Viewer {
@@ -85,6 +85,7 @@ impl Viewer {
     }
 
     fn tick(&mut self) -> Bytes {
+        let (started, first) = (Instant::now(), self.screen.is_blank());
         let frame = self.next_frame();
         let late = self.due.elapsed();
         self.app.metrics.frames.inc();
@@ -92,7 +93,12 @@ impl Viewer {
             self.app.metrics.late_frames.inc();
         }
         self.due = next_due(self.due, late, frame.hold);
-        self.screen.show(frame.cells, &self.app.frames)
+        let bytes = self.screen.show(frame.cells, &self.app.frames);
+        // A crowd's arrival passes, and is no reason to turn the rest of it away.
+        if !first {
+            self.seat.worked(started.elapsed());
+        }
+        bytes
     }
 
     fn next_frame(&mut self) -> Frame {

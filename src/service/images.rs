@@ -44,7 +44,6 @@ pub(crate) struct Images {
 
 impl Images {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let lane = |threads, queue| Lane {
             threads: Arc::new(Semaphore::new(threads)),
             flights: Flights::new(queue),
@@ -53,7 +52,7 @@ impl Images {
             // The key's calendar and options take about 700 bytes.
             cache: budget
                 .cache(Share::Images, Duration::from_secs(86_400), |payload| payload.size() + 700),
-            ordinary: lane(cores.div_ceil(2), 1024),
+            ordinary: lane(super::cores().div_ceil(2), 1024),
             costly: lane(1, 16),
             errors: Arc::new(Semaphore::new(1)),
             metrics,

@@ -26,6 +26,10 @@ use moka::{policy::EvictionPolicy, sync::Cache};
 pub(crate) use payload::Payload;
 pub(crate) use viewers::{Seat, Viewers};
 
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Whom a limit counts against: an IPv4 address, or an IPv6 /64, since one host can use all of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Client(IpAddr);
