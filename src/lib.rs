@@ -3,13 +3,15 @@
 //! - [`life`]: classic, two-colour and quad life under any Life-like rule, on a
 //!   board, a torus or an endless plane; and the [immunity world](life::immunity).
 //! - [`pattern`]: reading and writing pattern files.
-//! - [`render()`]: a contribution [`Calendar`] as a GIF, SVG, PNG or JSON.
+//! - [`render()`]: a contribution [`Calendar`] as a GIF, SVG, PNG or JSON. This and the
+//!   binary need the `service` feature, which is on by default.
 //!
 //! ```
 //! use quadlife::{life::Game, pattern::Pattern};
 //!
 //! let r_pentomino = Pattern::parse(b"x = 3, y = 3\nb2o$2o$bo!")?;
-//! let mut plane = r_pentomino.to_plane(Game::CLASSIC);
+//! let game = Game::CLASSIC.with_rule(r_pentomino.rule().unwrap_or_default());
+//! let mut plane = r_pentomino.to_plane(game);
 //! for _ in 0..100 {
 //!     plane.step();
 //! }
@@ -20,24 +22,40 @@
 pub mod life;
 pub mod pattern;
 
-mod animation;
-mod calendar;
-mod cli;
-mod encode;
-mod forge;
-mod options;
-mod picture;
-mod render;
-mod server;
-mod service;
-mod settings;
 mod text;
 
-pub use calendar::{Calendar, CalendarError};
+#[cfg(feature = "service")]
+mod animation;
+#[cfg(feature = "service")]
+mod calendar;
+#[cfg(feature = "service")]
+mod cli;
+#[cfg(feature = "service")]
+mod encode;
+#[cfg(feature = "service")]
+mod forge;
+#[cfg(feature = "service")]
+mod options;
+#[cfg(feature = "service")]
+mod picture;
+#[cfg(feature = "service")]
+mod render;
+#[cfg(feature = "service")]
+mod server;
+#[cfg(feature = "service")]
+mod service;
+#[cfg(feature = "service")]
+mod settings;
+
 /// The binary's entry point, which is no part of the library's API.
+#[cfg(feature = "service")]
 #[doc(hidden)]
 pub use cli::main;
 #[cfg(fuzzing)]
 pub use forge::fuzz_answers;
-pub use options::{OptionError, Options};
-pub use render::{Format, render};
+#[cfg(feature = "service")]
+pub use {
+    calendar::{Calendar, CalendarError},
+    options::{OptionError, Options},
+    render::{Format, render},
+};

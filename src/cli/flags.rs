@@ -61,7 +61,8 @@ impl<const ALL: bool> Args for Flags<ALL> {
 impl<const ALL: bool> FromArgMatches for Flags<ALL> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let value = |name| matches.try_get_one::<String>(name).ok().flatten();
-        let query = value(QUERY).map_or("", |query| query.trim_start_matches('?'));
+        let query =
+            value(QUERY).map_or("", |query| query.split_once('?').map_or(query, |url| url.1));
         let flags = Self::parameters().filter_map(|p| Some((p.name.into(), value(p.name)?.into())));
         let given: Vec<_> = form_urlencoded::parse(query.as_bytes()).chain(flags).collect();
         let options = Options::from_pairs(given.iter().cloned()).map_err(|error| {

@@ -6,6 +6,7 @@ mod render;
 mod replace;
 mod run;
 mod serve;
+mod signals;
 
 use std::{ffi::OsString, fs::File, io::Read, path::Path, process::ExitCode};
 

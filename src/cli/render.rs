@@ -11,6 +11,7 @@ use crate::{
     render::{Format, render},
     service::ServiceError,
     settings::ForgeSettings,
+    text::quoted,
 };
 
 /// A saved profile page, in UTF-16 too, is well under this.
@@ -35,6 +36,13 @@ pub(super) struct Render {
 
 impl Render {
     pub fn execute(self) -> anyhow::Result<()> {
+        // A login may start with a hyphen, so clap takes an unknown flag for one.
+        if self.user.starts_with("--") && !std::env::args_os().any(|argument| argument == "--") {
+            Err(WrongCall(format!(
+                "{} is not a flag: see quadlife render --help",
+                quoted(&self.user)
+            )))?;
+        }
         let (options, output) = (&self.flags.options, self.output.display());
         let format = self
             .output

@@ -28,7 +28,7 @@ pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
     let served = runtime.block_on(async {
         let address = SocketAddr::new(settings.bind, settings.port);
         let app = App::new(settings)?;
-        let stop = stop_signal()?;
+        let stop = super::signals::stop()?;
         let listener = server::listen(address).with_context(|| {
             format!("cannot listen on {address} (PORT and QUADLIFE_BIND set it)")
         })?;
@@ -47,26 +47,4 @@ pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
     // Nobody is waiting for a render or a DNS look-up that is still running.
     runtime.shutdown_background();
     served
-}
-
-/// Registers at once, so that no signal after the start-up message is missed.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -15,7 +15,7 @@ const MOST_TAGS: usize = 20_000;
 pub(super) fn parse(page: &str) -> Result<Calendar, CalendarError> {
     let fail = |cause: &str| Err(CalendarError(cause.into()));
     let Some(last_day) = page.rfind("data-date") else {
-        return fail("it holds no days");
+        return fail("it holds no days in any markup that is known");
     };
     // The parser closes whatever is left open, so it would hide a cut.
     if !["</table>", "</svg>"].iter().any(|end| page[last_day..].contains(end)) {

@@ -2,7 +2,7 @@
 
 use super::{
     Pattern, PatternError,
-    lines::{Line, Lines, check_spacing, words},
+    lines::{Line, Lines, check_comments, check_spacing, words},
 };
 use crate::{life::Rule, text::quoted};
 
@@ -19,6 +19,14 @@ pub(super) fn read(mut lines: Lines<'_>) -> Option<Result<Pattern, PatternError>
         Some("1.06") => coordinates(lines),
         _ => Err(header.error("only Life 1.05 and Life 1.06 are known")),
     }))
+}
+
+/// Rows that `#P x y` places are Life 1.05, whether or not the first line says so.
+pub(super) fn read_without_header(lines: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
+    let places = |line: Line<'_>| {
+        line.text.strip_prefix("#P").is_some_and(|rest| position(&line, rest).is_ok())
+    };
+    lines.clone().any(places).then(|| blocks(lines))
 }
 
 fn position(line: &Line<'_>, text: &str) -> Result<(i64, i64), PatternError> {
@@ -55,6 +63,7 @@ fn blocks(lines: Lines<'_>) -> Result<Pattern, PatternError> {
             }
         }
     }
+    check_comments(lines.clone())?;
     check_spacing(lines.content())?;
     Ok(Pattern { rule, ..Pattern::from_cells(cells)? })
 }

@@ -29,6 +29,19 @@ impl<'a> Lines<'a> {
         self.filter(|line| !line.text.is_empty() && !line.is_comment())
     }
 
+    /// The rule on a line of its own, in any format: `#r 23/36`, `#R 23/36` or `rule = B36/S23`.
+    pub fn stated_rule(mut self) -> Result<Option<Rule>, PatternError> {
+        let rule = |line: Line<'a>| {
+            let (name, rule) = line.text.split_once([' ', '\t', '=', ':'])?;
+            let rule = rule.trim_start_matches([' ', '\t', '=', ':']);
+            // In RLE, #R also gives a position, and a title may start with "Rule".
+            let is_rule = rule.contains('/') && !rule.contains(' ') || rule.parse::<Rule>().is_ok();
+            let is_named = ["#r", "rule"].iter().any(|known| name.eq_ignore_ascii_case(known));
+            (is_named && is_rule).then(|| line.rule(rule))
+        };
+        self.find_map(rule).transpose()
+    }
+
     /// Moves past the header, if there is one. Anything above it is a title, unless it looks like cells.
     pub fn header(
         &mut self,
@@ -87,6 +100,14 @@ impl Line<'_> {
         self.text.starts_with(['#', '!']) || self.text.starts_with("//")
     }
 
+    /// With no header to end it, a title must be plainly words, and not a row in unknown marks.
+    pub fn is_title(&self) -> bool {
+        let letters = self.text.chars().filter(|&c| c.is_alphabetic() && cell(c).is_none());
+        let letters = letters.map(|c| c.to_ascii_lowercase());
+        let marks = self.text.chars().filter(|&c| cell(c).is_some()).count();
+        letters.clone().count() > marks && letters.clone().min() != letters.max()
+    }
+
     /// `word` as a whole number up to `most`.
     pub fn number(&self, what: &str, word: &str, most: usize) -> Result<usize, PatternError> {
         match word.parse() {
@@ -101,6 +122,12 @@ impl Line<'_> {
     pub fn rule(&self, text: &str) -> Result<Rule, PatternError> {
         if text.eq_ignore_ascii_case("life") {
             return Ok(Rule::CONWAY);
+        }
+        if let Some((_, universe)) = text.split_once(':') {
+            return Err(self.error(format!(
+                "cannot play the universe {}: remove it from the rule, and play x by y cells as a torus or bounded",
+                quoted(universe)
+            )));
         }
         text.parse().map_err(|error| self.error(format!("cannot play {}: {error}", quoted(text))))
     }
@@ -157,4 +184,16 @@ pub(super) fn check_spacing<'a>(
         Err(row
             .error("a space here might be a dead cell: write . for one, and indent all rows alike"))
     })
+}
+
+/// Where no header gives the height, a comment must not look like a row with `#` for a live cell.
+pub(super) fn check_comments(mut lines: Lines<'_>) -> Result<(), PatternError> {
+    let is_row = |Line { text, .. }: &Line<'_>| {
+        text.starts_with('#')
+            && text.contains('.')
+            && text.chars().all(|c| c == '#' || cell(c).is_some())
+    };
+    lines
+        .find(is_row)
+        .map_or(Ok(()), |row| Err(row.error("# starts a comment: write o, O or * for a live cell")))
 }

@@ -89,7 +89,9 @@ impl Pattern {
         life::read(lines.clone())
             .or_else(|| rle::read(lines.clone()))
             .or_else(|| grid::read(lines.clone()))
-            .unwrap_or_else(|| plaintext::read(lines))
+            .or_else(|| life::read_without_header(lines.clone()))
+            .unwrap_or_else(|| plaintext::read(lines.clone()))
+            .and_then(|pattern| Ok(Self { rule: pattern.rule.or(lines.stated_rule()?), ..pattern }))
     }
 
     /// The smallest rectangle around these `(x, y)` cells, moved to (0, 0).
@@ -162,7 +164,8 @@ impl Pattern {
         self.steps
     }
 
-    /// The pattern on an endless plane, under `game`'s rule rather than its own.
+    /// The pattern on an endless plane, under `game`'s rule. For its own, pass
+    /// `game.with_rule(pattern.rule().unwrap_or_default())`.
     pub fn to_plane(&self, game: Game) -> Plane {
         let mut plane = Plane::new(game);
         self.cells.iter().for_each(|&(x, y)| plane.set(x as i64, y as i64, Level::ALIVE));

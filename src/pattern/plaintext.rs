@@ -2,26 +2,16 @@
 
 use super::{
     LONGEST_SIDE, Pattern, PatternError,
-    lines::{Line, Lines, cell, check_spacing},
+    lines::{Line, Lines, check_comments, check_spacing},
 };
 
-/// With no header to end it, a title must be plainly words, and not a row in unknown marks.
-fn is_title(line: &Line<'_>) -> bool {
-    let letters = line
-        .text
-        .chars()
-        .filter(|&c| c.is_alphabetic() && cell(c).is_none())
-        .map(|c| c.to_ascii_lowercase());
-    let marks = line.text.chars().filter(|&c| cell(c).is_some()).count();
-    letters.clone().count() > marks && letters.clone().min() != letters.max()
-}
-
 pub(super) fn read(lines: Lines<'_>) -> Result<Pattern, PatternError> {
-    let rows = lines.clone().content().skip_while(is_title);
+    check_comments(lines.clone())?;
+    let rows = lines.clone().content().skip_while(Line::is_title);
     let Some(first) = rows.clone().next() else {
         return Err(match lines.content().next() {
             Some(title) => title.error("this is no grid, RLE, plaintext or Life 1.0x pattern"),
-            None => PatternError::whole("it holds no pattern"),
+            None => PatternError::whole("it holds no pattern, only blank lines or comments"),
         });
     };
     let (mut cells, mut width, mut height, mut filled) = (Vec::new(), 0, 0, 0);

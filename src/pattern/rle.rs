@@ -12,14 +12,16 @@ fn is_header(line: &Line<'_>) -> bool {
     line.text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
+fn is_runs(text: &str) -> bool {
+    text.contains(['$', '!']) && text.chars().all(|c| c.is_ascii_digit() || "bo$!".contains(c))
+}
+
 /// `None` if it is not RLE. A bare `bo$2bo$3o!`, as people paste it, needs no header.
 pub(super) fn read(all: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
     let mut lines = all.clone();
     let Some(header) = lines.header(is_header) else {
-        let first = all.clone().content().next()?;
-        let is_runs = first.text.contains(['$', '!'])
-            && first.text.chars().all(|c| c.is_ascii_digit() || "bo$!".contains(c));
-        return is_runs.then(|| runs(first, all.skip(first.number - 1), None));
+        let first = all.clone().content().find(|line| !line.is_title())?;
+        return is_runs(first.text).then(|| runs(first, all.skip(first.number - 1), None));
     };
     Some(header.and_then(|header| {
         let fields = header.text.to_ascii_lowercase();
@@ -31,12 +33,7 @@ pub(super) fn read(all: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
                     header.text[fields.len() - rule.len()..].trim().trim_start_matches('=').trim(),
                 )?),
             ),
-            None => {
-                let old_form = all
-                    .take(header.number)
-                    .find_map(|line| Some((line, line.text.strip_prefix("#r ")?)));
-                (fields.as_str(), old_form.map(|(line, rule)| line.rule(rule.trim())).transpose()?)
-            }
+            None => (fields.as_str(), None),
         };
         let words: Vec<&str> = size
             .split(|c: char| c.is_whitespace() || ",;=".contains(c))
@@ -57,21 +54,27 @@ pub(super) fn read(all: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
 
 fn runs<'a>(
     mut last: Line<'a>,
-    lines: impl Iterator<Item = Line<'a>>,
+    lines: impl Iterator<Item = Line<'a>> + Clone,
     size: Option<(usize, usize)>,
 ) -> Result<Pattern, PatternError> {
     let (width, height) = size.unwrap_or((LONGEST_SIDE, LONGEST_SIDE));
     let bound = if size.is_some() { "the header's" } else { "the limit of" };
     let (mut cells, mut x, mut y, mut count) = (Vec::new(), 0, 0, None::<usize>);
     let mut used = (0, 0);
-    for line in lines.filter(|line| !line.text.is_empty() && !line.text.starts_with('#')) {
+    for line in lines.clone().filter(|line| !line.text.is_empty() && !line.text.starts_with('#')) {
         last = line;
         for mark in line.text.chars().filter(|mark| !mark.is_whitespace()) {
             if let Some(digit) = mark.to_digit(10) {
+                let is_first = count.is_none();
                 count = Some(count.unwrap_or(0) * 10 + digit as usize)
                     .filter(|count| (1..=LONGEST_SIDE).contains(count));
                 count.ok_or_else(|| {
-                    line.error(format!("a count runs from 1 to the limit of {LONGEST_SIDE}"))
+                    line.error(match digit {
+                        0 if is_first => {
+                            "a count cannot start with 0: a live cell is the letter o".into()
+                        }
+                        _ => format!("a count runs from 1 to the limit of {LONGEST_SIDE}"),
+                    })
                 })?;
                 continue;
             }
@@ -79,6 +82,7 @@ fn runs<'a>(
             let alive = match (mark, length) {
                 ('!', Some(_)) => return Err(line.error("a count stands before the final !")),
                 ('!', None) => {
+                    check_remarks(line, lines)?;
                     let (width, height) = size.unwrap_or(used);
                     return Ok(Pattern::new(width, height, cells));
                 }
@@ -108,6 +112,20 @@ fn runs<'a>(
         }
     }
     Err(last.error("the pattern has no final !, so it may be cut off"))
+}
+
+/// Anything may follow the final `!`, unless it is plainly more cells.
+fn check_remarks<'a>(
+    end: Line<'a>,
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Result<(), PatternError> {
+    let rest = Line { text: end.text.split_once('!').unwrap_or_default().1.trim(), ..end };
+    let mut remarks = [rest].into_iter().chain(lines.filter(|line| line.number > end.number));
+    let more =
+        remarks.find(|line| is_header(line) || is_runs(line.text) && line.text.contains('o'));
+    more.map_or(Ok(()), |line| {
+        Err(line.error("more cells follow the final !, but a file holds one pattern"))
+    })
 }
 
 pub(super) fn write(pattern: &Pattern) -> String {

@@ -7,6 +7,7 @@ mod video;
 use std::{
     io::{self, BufWriter, Write},
     path::PathBuf,
+    thread::JoinHandle,
     time::Duration,
 };
 
@@ -17,7 +18,7 @@ use self::{
     film::{Film, View},
     universe::{Cell, Shape, Universe},
 };
-use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file};
+use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals};
 use crate::{
     life::Rule,
     pattern::{MOST_FILE_BYTES, MOST_STEPS, Pattern},
@@ -40,7 +41,8 @@ enum Print {
 
 #[derive(clap::Args)]
 pub(super) struct Run {
-    /// A grid file, RLE, plaintext, or Life 1.05 or 1.06
+    /// A grid file, RLE, plaintext, or Life 1.05 or 1.06. Put it before --video, which would take it
+    #[arg(value_name = "PATTERN")]
     file: PathBuf,
     /// Without it, torus for a grid file or the immunity game, and otherwise expanding
     #[arg(long, ignore_case = true)]
@@ -54,7 +56,7 @@ pub(super) struct Run {
     /// The folder for img-000.ppm onwards
     #[arg(long, default_value = clean::FOLDER, value_name = "DIR")]
     out: PathBuf,
-    /// Pixels a cell
+    /// Pixels a cell, up to 1000
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     scale: u16,
     /// Write an MP4 too, through ffmpeg; alone, it writes video.mp4
@@ -63,7 +65,7 @@ pub(super) struct Run {
     /// Write a looping GIF too
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
-    /// Milliseconds a generation in the GIF and the video
+    /// Milliseconds a generation in the GIF and the video, 20 to 10000
     #[arg(long, default_value_t = 100, value_name = "MS", value_parser = clap::value_parser!(u64).range(20..=10_000))]
     delay: u64,
     /// Write the last generation to standard output, instead of PPM images
@@ -88,9 +90,11 @@ impl Run {
         let steps = self.steps.or(pattern.steps()).unwrap_or(DEFAULT_STEPS);
         let mut universe = self.universe(&pattern).with_context(in_file)?;
         let folder = self.print.is_none().then_some(self.out.as_path());
-        let mut film = None;
+        let (mut film, mut stop) = (None, None);
         if folder.is_some() || self.gif.is_some() || self.video.is_some() {
             let view = self.view(&pattern, &universe, steps, folder.is_some())?;
+            // From here on there are unfinished files, which only an orderly end removes.
+            stop = Some(signals::watch()?);
             let delay = Duration::from_millis(self.delay);
             film =
                 Some(Film::start(view, folder, self.gif.as_deref(), self.video.as_deref(), delay)?);
@@ -98,6 +102,10 @@ impl Run {
         let mut text = BufWriter::new(UntilClosed { open: true });
         let mut before = Vec::new();
         for generation in progress("Playing", steps + 1).wrap_iter(0..=steps) {
+            ensure!(
+                !stop.as_ref().is_some_and(JoinHandle::is_finished),
+                "stopped at generation {generation}"
+            );
             if generation > 0 {
                 universe.step()?;
             }
@@ -133,12 +141,20 @@ impl Run {
             .into_iter()
             .flatten()
             .collect();
+        // `--gif *.rle` would otherwise write over the first pattern.
+        let misnamed = |file: &Option<PathBuf>, ending: &str| {
+            file.as_ref().is_some_and(|file| {
+                !file.extension().is_some_and(|e| e.eq_ignore_ascii_case(ending))
+            })
+        };
         let mistake = if self.immunity.any_given && !immunity {
             "--max-age, --max-immunity, --recovery, --procreate and --random-seed need --game immunity"
         } else if immunity && self.universe.is_some_and(|shape| shape != Shape::Torus) {
             "--game immunity is always played on a torus"
         } else if immunity && self.rule.is_some_and(|rule| rule != Rule::CONWAY) {
-            "--game immunity takes no --rule"
+            "--game immunity has no --rule but B3/S23"
+        } else if misnamed(&self.gif, "gif") || misnamed(&self.video, "mp4") {
+            "the file after --gif should end in .gif, and the one after --video in .mp4"
         } else if (1..files.len())
             .any(|i| files[..i].iter().any(|other| is_same_file(other, files[i])))
         {

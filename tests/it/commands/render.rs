@@ -14,7 +14,10 @@ async fn it_writes_the_bytes_that_the_route_gives() {
             " --game immunity --max-age 5 --generation 3",
             "camo&game=immunity&max_age=5&generation=3",
         ),
-        (" --query ?scale=3&background=%23ABC --scale 1", "camo&scale=1&background=abc"),
+        (
+            " --query https://life.example/ada.gif?scale=3&background=%23ABC --scale 1",
+            "camo&scale=1&background=abc",
+        ),
     ];
     for (extension, (flags, query)) in
         ["gif", "svg", "png", "json"].into_iter().flat_map(|e| cases.map(|case| (e, case)))
@@ -55,6 +58,7 @@ async fn a_failure_leaves_the_old_file() {
         ("ada -o a.gif --theme neon", 2, "--theme takes auto, light"),
         ("gitlab/ada -o a.gif --year 2020", 2, "--year takes a value for GitHub users only"),
         ("a<b -o a.gif", 2, "is not a GitHub login"),
+        ("--drak -o a.gif", 2, "is not a flag"),
         ("ada -o a.jpg", 2, "should end in .gif, .svg, .png or .json"),
     ];
     for (arguments, status, cause) in cases {

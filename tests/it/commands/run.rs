@@ -1,9 +1,9 @@
 //! `quadlife run` and `quadlife clean`.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use super::Folder;
-use crate::support::{picture::Gif, quadlife};
+use crate::support::{daemon::Daemon, eventually, picture::Gif, quadlife};
 
 const GLIDER: (&str, &str) = ("glider.txt", include_str!("../../../examples/patterns/glider.txt"));
 const BLINKER: (&str, &str) = ("blinker", "OOO\n");
@@ -149,7 +149,9 @@ fn a_failure_exits_with_1_a_wrong_call_with_2_and_neither_writes_anything() {
         ("run far --universe torus", 1, "use --universe expanding"),
         ("run blinker --steps 100000", 1, "100001 images are over the limit"),
         ("run blinker --steps 99999 --scale 1000", 1, "over the limit of 10 GB"),
-        ("run blinker --gif blinker", 2, "must be different files"),
+        ("run a.gif --gif ./a.gif", 2, "must be different files"),
+        ("run --gif far blinker", 2, "should end in .gif"),
+        ("run --video far blinker", 2, "--video in .mp4"),
         ("run blinker --rule B0/S", 2, "cannot have B0"),
         ("run blinker --steps many", 2, "--steps"),
         ("run blinker --max-age 3", 2, "need --game immunity"),
@@ -161,4 +163,23 @@ fn a_failure_exits_with_1_a_wrong_call_with_2_and_neither_writes_anything() {
         folder.quadlife(arguments).failure(status, cause);
         assert_eq!((folder.list(".").len(), folder.read("out/img-000.ppm")), (4, "earlier".into()));
     }
+}
+
+#[tokio::test]
+async fn an_interrupted_run_keeps_the_old_gif_and_leaves_no_unfinished_one() {
+    let folder = Folder::with(&[BLINKER, ("a.gif", "earlier")]);
+    // Nobody reads the changes, so the run cannot end before the signal.
+    let arguments = "run blinker --steps 99999 --gif a.gif --print population --changes".split(' ');
+    let mut command = quadlife();
+    command
+        .args(arguments)
+        .current_dir(folder.path(""))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut run = Daemon(command.spawn().unwrap());
+    eventually("the GIF is begun", async || folder.list(".").len() == 3).await;
+    run.signal("INT");
+    std::io::copy(run.0.stdout.as_mut().unwrap(), &mut std::io::sink()).unwrap();
+    assert_eq!(run.0.wait().unwrap().code(), Some(1));
+    assert_eq!((folder.list(".").len(), folder.read("a.gif")), (2, "earlier".into()));
 }

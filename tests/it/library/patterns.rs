@@ -54,11 +54,29 @@ fn a_blank_line_is_a_dead_row_in_plaintext_and_nothing_in_a_grid_file() {
 }
 
 #[test]
-fn a_files_rule_is_read() {
-    for text in
-        ["x = 1, y = 1, rule = b36/s23\no!", "#r 23/36\nx=1,y=1\no!", "#Life 1.05\n#R 23/36\n*"]
-    {
-        assert_eq!(Pattern::parse(text.as_bytes()).unwrap().rule(), "B36/S23".parse::<Rule>().ok());
+fn a_files_rule_is_read_wherever_it_stands() {
+    let texts = [
+        "x = 1, y = 1, rule = b36/s23\no!",
+        "#r 23/36\nx=1,y=1\no!",
+        "#R -5 -5\n#r 23/36\no!",
+        "Rule = B36/S23\nx=1,y=1\no!",
+        "rule: b36s23\n1 1\n5\no",
+        "#Life 1.05\n#R 23/36\n*",
+        "#Life 1.06\n#R 23/36\n0 0",
+    ];
+    for text in texts {
+        assert_eq!(
+            Pattern::parse(text.as_bytes()).unwrap().rule(),
+            "B36/S23".parse::<Rule>().ok(),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn pasted_pieces_need_no_header() {
+    for text in ["Rule of thumb\no2bo!\nFound in 1970!", "#P 0 0\n*\n#P 3 0\n*\n"] {
+        assert_eq!(Pattern::parse(text.as_bytes()).unwrap().cells(), [(0, 0), (3, 0)], "{text}");
     }
 }
 
@@ -77,6 +95,13 @@ fn what_is_ambiguous_or_too_large_is_refused_with_its_line_and_cause() {
         ("x = 3, y = 3\nbo$2bo", "line 2: the pattern has no final !"),
         ("x = 3, y = 3\nbo$2bq!", "line 2: 'q' is not RLE"),
         ("x = 1, y = 1, rule = B0/S8\no!", "line 1: cannot play \"B0/S8\""),
+        ("x=3,y=3,rule=B3/S23:T3,3\no!", "line 1: cannot play the universe \"T3,3\""),
+        ("#r 23/3/4\no!", "line 1: cannot play \"23/3/4\""),
+        ("bo$2b0$3o!", "line 1: a count cannot start with 0"),
+        ("x=3,y=3\nbo!2bo$3o!", "line 2: more cells follow the final !"),
+        ("x=1,y=1\no!\nx=1,y=1\no!", "line 3: more cells follow the final !"),
+        (".O.\n#.O\nOOO", "line 2: # starts a comment"),
+        ("#Life 1.05\n.*\n#.\n", "line 3: # starts a comment"),
         (".O\n O\n", "line 2: a space here might be a dead cell"),
         (".O\n\n..O\n\nOOO\n", "line 1: every second line from here is blank"),
         ("#Life 1.06\n1 2\n3\n", "line 3: expected x and y"),
