@@ -8,6 +8,7 @@ const TYPING_MS = 350;
 /**
  * @param {HTMLFormElement} form
  * @param {(page: Document) => void} onPage
+ * @returns {() => Promise<boolean>} Brings the snippets up to date with the form, and tells whether that worked.
  */
 export function configurator(form, onPage) {
   const problem = element("problem", HTMLElement);
@@ -16,6 +17,8 @@ export function configurator(form, onPage) {
   let request = new AbortController();
   let shown = "";
   let typing = 0;
+  /** @type {{ asked: string, done: Promise<void> } | undefined} */
+  let pending;
 
   /** @returns {string} */
   function query() {
@@ -36,7 +39,15 @@ export function configurator(form, onPage) {
 
   /** @param {Document} page */
   function adopt(page) {
-    for (const id of ["who", "embed"]) element(id, HTMLElement).replaceWith(element(id, HTMLElement, page));
+    // The buttons stay, so that a click which also leaves a field is not lost.
+    for (const id of ["who", "picture-hint", "markdown-hint", "url-hint"]) {
+      element(id, HTMLElement).replaceWith(element(id, HTMLElement, page));
+    }
+    for (const id of ["picture", "markdown", "url"]) {
+      element(id, HTMLTextAreaElement).value = element(id, HTMLTextAreaElement, page).value;
+    }
+    const { href, download, textContent } = element("download", HTMLAnchorElement, page);
+    Object.assign(element("download", HTMLAnchorElement), { href, download, textContent });
     element("pickers", HTMLElement, page).querySelectorAll("input").forEach((fresh, level) => {
       Object.assign(pickers[level].dataset, fresh.dataset);
     });
@@ -51,27 +62,50 @@ export function configurator(form, onPage) {
     onPage(page);
   }
 
-  async function submit() {
-    clearTimeout(typing);
-    const asked = query();
-    request.abort();
-    const { signal } = (request = new AbortController());
-    problem.textContent = "";
-    if (asked === shown) return;
+  /** @param {string} cause A parameter's error starts with its name. */
+  function complain(cause) {
+    problem.textContent = cause;
+    for (const field of form.querySelectorAll("[name]")) {
+      field.ariaInvalid = cause.startsWith(`${field.getAttribute("name")} takes`) ? "true" : null;
+    }
+  }
+
+  /**
+   * @param {string} asked
+   * @param {AbortSignal} signal
+   */
+  async function ask(asked, signal) {
     try {
       const answer = await fetch(`/?${asked}`, { signal });
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       if (answer.ok) {
-        shown = asked;
         adopt(page);
-        query();
+        shown = query() === asked ? asked : "";
       } else {
-        problem.textContent = page.getElementById("cause")?.textContent ?? `The server answered ${answer.status}.`;
+        complain(page.getElementById("cause")?.textContent ?? `The server answered ${answer.status}.`);
         if (answer.headers.get("x-quadlife-error") === "fetching") typing = setTimeout(submit, 1000);
       }
     } catch {
-      if (!signal.aborted) problem.textContent = "The server cannot be reached.";
+      if (signal.aborted) return;
+      complain("The server cannot be reached.");
     }
+    pending = undefined;
+    form.ariaBusy = null;
+  }
+
+  /** @returns {Promise<boolean>} */
+  async function submit() {
+    clearTimeout(typing);
+    const asked = query();
+    if (asked !== pending?.asked) {
+      request.abort();
+      request = new AbortController();
+      complain("");
+      pending = asked === shown ? undefined : { asked, done: ask(asked, request.signal) };
+      form.ariaBusy = pending ? "true" : null;
+    }
+    while (pending) await pending.done;
+    return problem.textContent === "";
   }
 
   form.addEventListener("input", ({ target }) => {
@@ -91,4 +125,5 @@ export function configurator(form, onPage) {
   element("apply", HTMLElement).hidden = true;
   showColours();
   shown = query();
+  return submit;
 }

@@ -50,7 +50,7 @@ export class Player {
     for (const side of ["width", "height"]) {
       this.#image.setAttribute(side, element("game", HTMLImageElement, page).getAttribute(side) ?? "");
     }
-    this.#enter(this.#mode === "paused" ? "paused" : "preview");
+    this.#enter(this.#mode === "paused" && !this.#url("").pathname.endsWith(".png") ? "paused" : "preview");
     this.#loadCurve();
   }
 

@@ -27,7 +27,7 @@ pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
         let address = SocketAddr::new(settings.bind, settings.port);
-        let app = App::new(settings)?;
+        let (log_format, app) = (settings.log_format, App::new(settings)?);
         let stop = super::signals::stop()?;
         let listener = server::listen(address).with_context(|| {
             format!("cannot listen on {address} (PORT and QUADLIFE_BIND set it)")
@@ -40,7 +40,11 @@ pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
         };
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
         // A closed standard output is no reason not to serve.
-        let _ = writeln!(io::stdout(), "Open http://{host}/");
+        let _ = match log_format {
+            LogFormat::Text => writeln!(io::stdout(), "Open http://{host}/"),
+            // Containers put both outputs in one log.
+            LogFormat::Json => writeln!(io::stdout(), r#"{{"message":"Open http://{host}/"}}"#),
+        };
         server::run(listener, app, stop).await;
         Ok(())
     });

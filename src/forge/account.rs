@@ -82,7 +82,7 @@ pub(crate) struct Account {
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum NameError {
     #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", match forge {
-        Forge::GitHub => "hyphens or underscores. The formats are .gif, .svg, .png and .json",
+        Forge::GitHub => "hyphens or underscores. In an address, .gif, .svg, .png or .json may follow it",
         _ => "dots, hyphens or underscores",
     })]
     Login { forge: Forge, login: String },

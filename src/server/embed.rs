@@ -90,6 +90,13 @@ impl Embed {
         }
     }
 
+    pub fn picture_hint(&self) -> &'static str {
+        match self.options.look.dark {
+            Some(_) => "follows the reader, not your scheme",
+            None => "follows the reader",
+        }
+    }
+
     pub fn bare_url(&self) -> String {
         format!("{}{}", self.origin, self.image())
     }

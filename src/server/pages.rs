@@ -1,6 +1,9 @@
 //! The HTML pages, whose markup is in `templates/`.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::{Borrow, Cow},
+    sync::Arc,
+};
 
 use askama::Template;
 use axum::{
@@ -8,6 +11,7 @@ use axum::{
     http::{HeaderMap, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
+use percent_encoding::percent_decode_str;
 
 use super::{
     App,
@@ -19,7 +23,7 @@ use super::{
 use crate::{
     calendar::{Calendar, today},
     forge::{Forge, Subject},
-    options::{OptionError, Options, Parameter},
+    options::{Look, OptionError, Options, Parameter},
     picture::{Colours, Layout, Theme},
     render::Format,
     service::{CALENDAR_WAIT, Payload, ServiceError},
@@ -51,6 +55,9 @@ struct ErrorPage {
     heading: &'static str,
     message: String,
     reloads: bool,
+    /// The name and the look that were asked for, so that the form can try again.
+    typed: String,
+    look: String,
 }
 
 impl UserPage<'_> {
@@ -58,6 +65,10 @@ impl UserPage<'_> {
         Parameter::named(parameter)
             .map(|parameter| parameter.value(&self.embed.options))
             .unwrap_or_default()
+    }
+
+    fn is_on(&self, forge: impl Borrow<Forge>) -> bool {
+        self.profile.as_ref().is_some_and(|profile| profile.0 == *forge.borrow())
     }
 
     /// The themes to choose from. `light` and `dark` are `auto` with a scheme chosen.
@@ -155,7 +166,11 @@ pub(super) async fn home(State(app): State<Arc<App>>, request: Parts) -> Respons
 fn submitted(app: &App, request: &Parts, user: &str) -> Result<Response, ServiceError> {
     let forge =
         field(request, "forge").and_then(|slug| Forge::named(&slug)).unwrap_or(Forge::GitHub);
-    let subject = Subject::parse(user, forge, &app.sites)?;
+    let subject = if user.trim().is_empty() {
+        Subject::Demo
+    } else {
+        Subject::parse(user, forge, &app.sites)?
+    };
     // A form sends its empty fields too.
     let options =
         Options::from_pairs(fields(request).filter(|(_, value)| !value.trim().is_empty()))?;
@@ -193,7 +208,20 @@ fn summary(calendar: &Calendar) -> String {
     )
 }
 
-pub(super) fn error(error: &ServiceError) -> Result<Payload, ServiceError> {
+pub(super) fn error(
+    error: &ServiceError,
+    request: &Parts,
+    look: Look,
+) -> Result<Payload, ServiceError> {
     let reloads = matches!(error, ServiceError::StillFetching(_));
-    html(&ErrorPage { heading: error.summary().2, message: format!("{error}."), reloads })
+    let path = || percent_decode_str(request.uri.path().trim_matches('/')).decode_utf8_lossy();
+    let typed = field(request, "user").unwrap_or_else(path).replace(char::is_control, "");
+    let look = Options { look, ..Options::default() }.query();
+    html(&ErrorPage {
+        heading: error.summary().2,
+        message: format!("{error}."),
+        reloads,
+        typed,
+        look,
+    })
 }

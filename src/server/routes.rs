@@ -184,12 +184,10 @@ pub(super) async fn failure(
     {
         app.metrics.refused(code);
     }
+    let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
     let body = match format {
-        Some(format) => {
-            let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
-            app.images.error(error, look, format).await
-        }
-        None => pages::error(error),
+        Some(format) => app.images.error(error, look, format).await,
+        None => pages::error(error, request, look),
     };
     let body = body.unwrap_or_else(|_| {
         Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into())

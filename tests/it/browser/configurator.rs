@@ -12,6 +12,8 @@ use crate::support::{
 };
 
 async fn copied(browser: &Browser, snippet: &str) -> String {
+    let clipboard = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
+    browser.devtools("Browser.grantPermissions", clipboard).await;
     browser.click(&format!("[data-copy={snippet}]")).await;
     browser
         .until(&format!("document.querySelector('[data-copy={snippet}]').textContent == 'Copied'"))
@@ -23,8 +25,6 @@ async fn copied(browser: &Browser, snippet: &str) -> String {
 #[ignore = "needs Chromium and chromedriver"]
 async fn the_copied_snippet_loads_the_image_that_was_previewed() {
     let ((forge, server), browser) = (start(&[]).await, Browser::start().await);
-    let clipboard = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
-    browser.devtools("Browser.grantPermissions", clipboard).await;
     browser.open(&server.url).await;
     browser.type_into("#user", &format!("https://github.com/Ada{}", Key::Enter)).await;
     browser.until("location.pathname == '/ada' && document.readyState == 'complete'").await;
@@ -78,6 +78,8 @@ async fn a_mistake_is_explained_and_another_forge_can_be_chosen() {
     browser.open(&format!("{}/ada?year=2019", server.url)).await;
     browser.type_into("[name=palette]", "red").await;
     browser.until("problem.textContent.startsWith('palette takes five colours')").await;
+    browser.click("[data-copy=url]").await;
+    browser.until("announcement.textContent == 'Fix the error first' && configurator.palette.ariaInvalid == 'true'").await;
     browser.type_into("[name=palette]", ", tan, blue, #ABC, 000").await;
     browser.click("[name=forge] [value=gitlab]").await;
     browser.until("game.src.endsWith('/gitlab/ada.gif?palette=ff0000-d2b48c-0000ff-aabbcc-000000&camo=true')").await;
@@ -109,4 +111,16 @@ async fn the_keyboard_pauses_steps_and_scrubs_through_the_servers_generations() 
     browser.type_into("#live", " ").await;
     server.await_metric("viewers", 1).await;
     assert_eq!(browser.errors().await, json!([]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and chromedriver"]
+async fn copying_straight_after_typing_a_login_into_the_demo_gives_that_users_snippet() {
+    let ((_forge, server), browser) = (start(&[]).await, Browser::start().await);
+    browser.open(&format!("{}/-/demo?theme=nord", server.url)).await;
+    browser.type_into("[name=user]", "@Grace").await;
+    assert_eq!(
+        copied(&browser, "url").await,
+        format!("{}/grace.gif?theme=nord&camo=true", server.url)
+    );
 }

@@ -79,3 +79,12 @@ async fn snippets_use_the_public_url_and_hold_no_comma() {
         server.get_with("/ada", &[("host", "a.example"), ("x-forwarded-proto", "https")]).await;
     assert_eq!(select(&page, "#url", None), ["https://a.example/ada.gif?camo=true"]);
 }
+
+#[tokio::test]
+async fn an_error_page_keeps_the_name_and_the_look_for_another_try() {
+    let (_forge, server) = start(&[]).await;
+    for path in ["/gitlab/nobody?theme=nord&scale=9", "/?user=gitlab/nobody&theme=nord&scale=9"] {
+        let page = server.get(path).await;
+        assert_eq!(select(&page, ".finder input", Some("value")), ["gitlab/nobody", "nord"]);
+    }
+}

@@ -43,7 +43,7 @@ impl Server {
             .envs(settings.iter().copied())
             .stderr(log.reopen().unwrap());
         let (process, address) = Daemon::announcing(&mut command, |line| {
-            line.strip_prefix("Open http://")?.trim_end_matches('/').parse().ok()
+            line.split_once("Open http://")?.1.split('/').next()?.parse().ok()
         });
         let client = Client::builder().no_proxy().no_gzip().redirect(Policy::none());
         let client =
