@@ -16,6 +16,8 @@ impl Rgb {
 
     /// Reads any opaque CSS colour. Hexadecimal digits need no `#`.
     pub fn parse(text: &str) -> Option<Self> {
+        // The parser recurses into `calc(…)`, as deep as the text goes.
+        let text = Some(text).filter(|text| text.len() <= 100)?;
         let [red, green, blue, alpha] = csscolorparser::parse(text).ok()?.to_rgba8();
         (alpha == u8::MAX).then_some(Self([red, green, blue]))
     }

@@ -187,10 +187,10 @@ pub(super) async fn failure(
     let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
     let body = match format {
         Some(format) => app.images.error(error, look, format).await,
-        None => pages::error(error, request, look),
+        None => pages::error(error, request, look).map(Arc::new),
     };
     let body = body.unwrap_or_else(|_| {
-        Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into())
+        Arc::new(Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into()))
     });
     let mut response = respond::error(error, &body, &request.headers);
     // A proxy relays only success, and would leave a broken image where the cause could be.

@@ -38,7 +38,9 @@ pub(crate) struct Images {
     ordinary: Lane,
     /// Long or large animations queue apart, so they cannot hold up a README.
     costly: Lane,
-    errors: Arc<Semaphore>,
+    /// By message. A crowd that meets the deadline together needs one drawing, and it pushes no real image out.
+    errors: Cache<(String, Look, Format), Arc<Payload>>,
+    error_thread: Arc<Semaphore>,
     metrics: Arc<Metrics>,
 }
 
@@ -54,7 +56,8 @@ impl Images {
                 .cache(Share::Images, Duration::from_secs(86_400), |payload| payload.size() + 700),
             ordinary: lane(super::cores().div_ceil(2), 1024),
             costly: lane(1, 16),
-            errors: Arc::new(Semaphore::new(1)),
+            errors: budget.cache(Share::Notes, Duration::from_secs(60), |payload| payload.size()),
+            error_thread: Arc::new(Semaphore::new(1)),
             metrics,
         }
     }
@@ -96,25 +99,28 @@ impl Images {
         timeout_at(deadline, flight.outcome).await.unwrap_or(Err(ServiceError::Overloaded))
     }
 
-    /// Never cached, so that errors cannot push real images out.
     pub async fn error(
         &self,
         error: &ServiceError,
         look: Look,
         format: Format,
-    ) -> Result<Payload, ServiceError> {
-        let ((_, code, heading), message) = (error.summary(), format!("{error}."));
-        let draw = move || {
-            Payload::new(
-                format.content_type(),
-                render_error(code, heading, &message, &look, format),
-            )
-        };
-        off_reactor(Arc::clone(&self.errors), draw).await
+    ) -> Result<Arc<Payload>, ServiceError> {
+        let ((_, code, heading), key) = (error.summary(), (format!("{error}."), look, format));
+        if let Some(payload) = self.errors.get(&key) {
+            return Ok(payload);
+        }
+        let errors = self.errors.clone();
+        off_reactor(Arc::clone(&self.error_thread), move || {
+            errors.get_with_by_ref(&key, || {
+                let bytes = render_error(code, heading, &key.0, &look, format);
+                Arc::new(Payload::new(format.content_type(), bytes))
+            })
+        })
+        .await
     }
 
     pub fn bytes(&self) -> u64 {
-        self.cache.weighted_size()
+        self.cache.weighted_size() + self.errors.weighted_size()
     }
 }
 

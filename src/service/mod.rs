@@ -51,10 +51,10 @@ pub(crate) struct Budget {
 
 #[derive(Clone, Copy)]
 enum Share {
-    Images = 18,
+    Images = 17,
     Calendars = 6,
     Frames = 5,
-    /// Each of the three caches of small notes: failures, cache busts and rations.
+    /// Each of the four small caches: failures, error images, cache busts and rations.
     Notes = 1,
 }
 

@@ -44,3 +44,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_colour_nested_without_end_is_an_error_and_no_stack_overflow() {
+    let nested = format!("{}r{}", "(".repeat(100_000), ")".repeat(100_000));
+    assert!(Options::from_query(&format!("background=rgb(from red calc{nested} g b)")).is_err());
+    assert_eq!(
+        Options::from_query("background=rgb(1 2 3)"),
+        Options::from_query("background=010203")
+    );
+}
