@@ -1,7 +1,7 @@
 // Submits the form in the background, and takes the new preview, snippets and
 // address from the page that the server answers with.
 
-import { element, forScheme, prefersDark } from "./dom.js";
+import { element, forScheme, scheme } from "./dom.js";
 
 const TYPING_MS = 350;
 
@@ -121,7 +121,7 @@ export function configurator(form, onPage) {
     event.preventDefault();
     submit();
   });
-  prefersDark.addEventListener("change", showColours);
+  scheme.addEventListener("change", showColours);
   element("apply", HTMLElement).hidden = true;
   showColours();
   shown = query();

@@ -1,6 +1,9 @@
 // What the other scripts ask of the document and the reader.
 
-export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const DARK = "(prefers-color-scheme: dark)";
+const prefersDark = matchMedia(DARK);
+/** A list of its own, never read: Chromium drops a change event if `matches` is read just before it. */
+export const scheme = /** @type {EventTarget} */ (matchMedia(DARK));
 export const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**

@@ -1,7 +1,7 @@
 // Chooses what the screen shows, and keeps the timeline in step with it.
 // The server plays the game: this only asks it for streams, files and stills.
 
-import { element, forScheme, prefersDark, prefersStill } from "./dom.js";
+import { element, forScheme, prefersStill, scheme } from "./dom.js";
 import { Screen } from "./screen.js";
 
 /**
@@ -35,7 +35,7 @@ export class Player {
     this.#toggle.hidden = false;
     this.#toggle.onclick = () => this.#enter(this.#mode !== "paused" ? "paused" : this.#hasTimeline ? "stepping" : "live");
     document.addEventListener("visibilitychange", () => this.#mode === "live" && this.#enter("live"));
-    prefersDark.addEventListener("change", () => this.#enter(this.#mode));
+    scheme.addEventListener("change", () => this.#enter(this.#mode));
     if (this.#hasTimeline) this.#wireTimeline();
     const finite = this.#root.dataset.finite === "true" || !this.#url("").pathname.endsWith(".gif");
     this.#enter(prefersStill.matches ? "paused" : finite ? "preview" : "live");

@@ -40,7 +40,15 @@ async fn the_page_finishes_loading_plays_the_stream_and_reconnects() {
     assert_eq!(browser.value("document.readyState").await, "complete");
     server.await_metric("viewers", 1).await;
     watch(&browser, LIGHT).await;
-    browser.prefer("color-scheme", "dark").await;
+    for scheme in ["dark", "light"].repeat(4).into_iter().chain(["dark"]) {
+        browser.prefer("color-scheme", scheme).await;
+        browser
+            .until(&format!(
+                "{STREAMING} && game.src.includes('dark=true') == {}",
+                scheme == "dark"
+            ))
+            .await;
+    }
     watch(&browser, DARK).await;
     server.await_metric("viewers", 1).await;
     assert_eq!(browser.errors().await, json!([]));
