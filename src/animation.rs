@@ -109,7 +109,7 @@ impl Animation {
 }
 
 /// The level that a cell of the immunity world is drawn as.
-pub(crate) fn immunity_level(cell: &Cell) -> Level {
+fn immunity_level(cell: &Cell) -> Level {
     match (cell.is_alive(), cell.is_degrading()) {
         (false, _) => Level::DEAD,
         (true, true) => Level::ALL[1],

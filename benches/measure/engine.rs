@@ -9,7 +9,10 @@ use quadlife::{
     render,
 };
 
-use crate::{graphs, percentile, support::year::Year};
+use crate::{
+    graphs, percentile,
+    support::{gzip, year::Year},
+};
 
 /// The best of seven, in seconds.
 fn time<T>(mut work: impl FnMut() -> T) -> f64 {
@@ -111,14 +114,12 @@ pub fn sizes() {
     let all =
         |format| graphs().iter().map(|year| draw(&year.calendar(), 50, format)).collect::<Vec<_>>();
     let (gifs, svgs) = (all(Format::Gif), all(Format::Svg));
-    let gzip = |svg: &Vec<u8>| {
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        gzip.write_all(svg).and_then(|()| gzip.finish()).unwrap()
-    };
     let bytes = |files: &[Vec<u8>]| files.iter().map(|file| file.len() as f64).collect::<Vec<_>>();
-    for (name, files) in
-        [("GIF", &gifs), ("SVG", &svgs), ("SVG, gzipped", &svgs.iter().map(gzip).collect())]
-    {
+    for (name, files) in [
+        ("GIF", &gifs),
+        ("SVG", &svgs),
+        ("SVG, gzipped", &svgs.iter().map(|svg| gzip(svg)).collect()),
+    ] {
         let [median, largest] = [0.5, 1.0].map(|share| percentile(&bytes(files), share) / 1e3);
         println!("{name}: median {median:.1} KB, largest {largest:.1} KB");
     }

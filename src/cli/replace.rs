@@ -1,7 +1,7 @@
 //! Replacing a file only once its new content is complete.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -20,8 +20,7 @@ impl Replacement {
     }
 
     fn beside(target: &Path) -> anyhow::Result<Self> {
-        // Through a link, it is the linked file that is replaced.
-        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+        let target = resolve(target)?;
         let existing = fs::metadata(&target).ok();
         ensure!(existing.as_ref().is_none_or(fs::Metadata::is_file), "it is not a regular file");
         let folder = target.parent().context("it has no folder")?;
@@ -43,9 +42,13 @@ impl Replacement {
     }
 }
 
+/// The file that writing to `path` replaces: through a link, the linked one.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
 /// Whether writing one would destroy the other.
 pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
-    let [a, b] =
-        [a, b].map(|path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok());
+    let [a, b] = [a, b].map(|path| resolve(path).ok());
     a.is_some() && a == b
 }

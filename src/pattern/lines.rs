@@ -35,9 +35,10 @@ impl<'a> Lines<'a> {
             let (name, rule) = line.text.split_once([' ', '\t', '=', ':'])?;
             let rule = rule.trim_start_matches([' ', '\t', '=', ':']);
             // In RLE, #R also gives a position, and a title may start with "Rule".
-            let is_rule = rule.contains('/') && !rule.contains(' ') || rule.parse::<Rule>().is_ok();
+            let is_rule =
+                || rule.contains('/') && !rule.contains(' ') || rule.parse::<Rule>().is_ok();
             let is_named = ["#r", "rule"].iter().any(|known| name.eq_ignore_ascii_case(known));
-            (is_named && is_rule).then(|| line.rule(rule))
+            (is_named && is_rule()).then(|| line.rule(rule))
         };
         self.find_map(rule).transpose()
     }

@@ -1,6 +1,6 @@
 //! Captured pages, and results that other programs computed.
 
-use std::{collections::BTreeMap, io::Write, process::Command};
+use std::{collections::BTreeMap, process::Command};
 
 use quadlife::{Calendar, Format, Options, life::Game, pattern::Pattern, render};
 use serde::Deserialize;
@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::support::{
     CAMO,
     daemon::Daemon,
+    gzip,
     picture::{DEFAULT, LIGHT, Look, Picture},
     server::Server,
     shared,
@@ -91,9 +92,7 @@ fn fifty_generations_of_every_graph_are_small() {
     let mut gifs = Vec::new();
     for (id, year) in shared::graphs() {
         let svg = render(&id, &year.calendar(), &options, Format::Svg);
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        gzip.write_all(&svg).unwrap();
-        assert!(svg.len() <= 60_000 && gzip.finish().unwrap().len() <= 12_000, "{id}");
+        assert!(svg.len() <= 60_000 && gzip(&svg).len() <= 12_000, "{id}");
         gifs.push(render(&id, &year.calendar(), &options, Format::Gif).len());
     }
     gifs.sort_unstable();

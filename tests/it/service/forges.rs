@@ -4,7 +4,7 @@ use axum::{http::StatusCode, response::Redirect};
 use jiff::{Timestamp, ToSpan, tz::Offset};
 use serde_json::json;
 
-use crate::support::{forge::Forge, server::start, year::Year};
+use crate::support::{forge::Forge, gzip, server::start, year::Year};
 
 const TOKEN: (&str, &str) = ("GITHUB_TOKEN", "not-a-real-token");
 
@@ -146,8 +146,6 @@ async fn a_redirect_is_followed_within_the_forge_and_never_out_of_it() {
 #[tokio::test]
 async fn a_small_answer_that_inflates_is_refused_by_its_real_size() {
     let (forge, server) = start(&[]).await;
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    std::io::Write::write_all(&mut gzip, &vec![b' '; 8 << 20]).unwrap();
-    forge.answer("/ada/", ([("content-encoding", "gzip")], gzip.finish().unwrap()));
+    forge.answer("/ada/", ([("content-encoding", "gzip")], gzip(&vec![b' '; 8 << 20])));
     assert!(server.get("/ada.json").await.text().contains("larger than 2 MB"));
 }

@@ -7,7 +7,7 @@ pub mod server;
 pub mod shared;
 pub mod year;
 
-use std::{path::PathBuf, process::Command, time::Duration};
+use std::{io::Write, path::PathBuf, process::Command, time::Duration};
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -31,6 +31,11 @@ pub fn isolated(mut command: Command) -> Command {
     let kept = ["PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"];
     command.env_clear().envs(kept.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     command
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    gzip.write_all(bytes).and_then(|()| gzip.finish()).unwrap()
 }
 
 pub fn seeded(cases: u32) -> Config {
