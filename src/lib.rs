@@ -25,36 +25,18 @@ pub mod pattern;
 mod text;
 
 #[cfg(feature = "service")]
-mod animation;
+mod app;
 #[cfg(feature = "service")]
-mod calendar;
-#[cfg(feature = "service")]
-mod cli;
-#[cfg(feature = "service")]
-mod encode;
-#[cfg(feature = "service")]
-mod forge;
-#[cfg(feature = "service")]
-mod options;
-#[cfg(feature = "service")]
-mod picture;
-#[cfg(feature = "service")]
-mod render;
-#[cfg(feature = "service")]
-mod server;
-#[cfg(feature = "service")]
-mod service;
-#[cfg(feature = "service")]
-mod settings;
+mod art;
 
 /// The binary's entry point, which is no part of the library's API.
 #[cfg(feature = "service")]
 #[doc(hidden)]
-pub use cli::main;
+pub use app::cli::main;
 #[cfg(fuzzing)]
-pub use forge::fuzz_answers;
+pub use app::forge::fuzz_answers;
 #[cfg(feature = "service")]
-pub use {
+pub use art::{
     calendar::{Calendar, CalendarError},
     options::{OptionError, Options},
     render::{Format, render},

@@ -28,14 +28,10 @@ mod game;
 pub mod immunity;
 mod neighbours;
 mod plane;
-#[cfg(feature = "service")]
-mod repeat;
 mod rule;
 
 pub use board::{Board, next_generation};
 pub use game::{Game, Level};
 pub use neighbours::Edges;
 pub use plane::Plane;
-#[cfg(feature = "service")]
-pub(crate) use repeat::History;
 pub use rule::{Rule, RuleError};

@@ -54,7 +54,7 @@ impl Browser {
     /// One of chromedriver's own commands, which WebDriver lacks.
     async fn extension(&self, command: &str, body: Value) -> Value {
         let url = format!("http://127.0.0.1:{}/session/{}/{command}", self.port, self.session);
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let client = crate::support::http_client().build().unwrap();
         let answer = client.post(url).json(&body).send().await.unwrap().error_for_status().unwrap();
         answer.json::<Value>().await.unwrap()["value"].take()
     }

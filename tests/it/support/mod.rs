@@ -23,14 +23,22 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 /// The binary, deaf to the settings of whoever runs the tests.
+/// `QUADLIFE_UNDER_TEST` names another, such as an earlier release's.
 pub fn quadlife() -> Command {
-    isolated(Command::new(env!("CARGO_BIN_EXE_quadlife")))
+    let binary = std::env::var_os("QUADLIFE_UNDER_TEST");
+    isolated(Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_quadlife").into())))
 }
 
 pub fn isolated(mut command: Command) -> Command {
     let kept = ["PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"];
     command.env_clear().envs(kept.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     command
+}
+
+/// An HTTP client for loopback, deaf to proxies and needing no CA roots.
+pub fn http_client() -> reqwest::ClientBuilder {
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().tls_certs_only([])
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {

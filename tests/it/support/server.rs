@@ -45,9 +45,8 @@ impl Server {
         let (process, address) = Daemon::announcing(&mut command, |line| {
             line.split_once("Open http://")?.1.split('/').next()?.parse().ok()
         });
-        let client = Client::builder().no_proxy().no_gzip().redirect(Policy::none());
-        let client =
-            client.tls_certs_only([]).timeout(PATIENCE).pool_max_idle_per_host(0).build().unwrap();
+        let client = super::http_client().no_gzip().redirect(Policy::none());
+        let client = client.timeout(PATIENCE).pool_max_idle_per_host(0).build().unwrap();
         Self { url: format!("http://{address}"), address, process, log, client }
     }
 

@@ -1,0 +1,82 @@
+//! The command line: `serve`, `render`, `run` and `clean`.
+
+mod clean;
+mod flags;
+mod render;
+mod replace;
+mod run;
+mod serve;
+mod signals;
+mod video;
+
+use std::{ffi::OsString, fs::File, io::Read, path::Path, process::ExitCode};
+
+use anyhow::Context;
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::app::settings::Settings;
+
+/// Plays a contribution graph, or a pattern file, as the Game of Life. With no command, it serves.
+#[derive(clap::Parser)]
+#[command(name = "quadlife", version)]
+enum Command {
+    /// Serve the animations and their pages over HTTP
+    Serve(Box<Settings>),
+    /// Write a user's animation to a file
+    Render(Box<render::Render>),
+    /// Play a pattern file
+    Run(Box<run::Run>),
+    /// Remove the images and the video that `run` wrote
+    Clean(clean::Clean),
+}
+
+/// A mistake in the command line that clap cannot see. It exits with 2, as clap's own do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    // This fails only if a provider is installed already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let outcome = match parse(std::env::args_os().collect()) {
+        Command::Serve(settings) => serve::serve(*settings),
+        Command::Render(render) => render.execute(),
+        Command::Run(run) => run.execute(),
+        Command::Clean(clean) => clean.execute(),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    eprintln!("quadlife: {error:#}");
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}
+
+fn parse(mut arguments: Vec<OsString>) -> Command {
+    let first = arguments.get(1).map(|first| first.to_string_lossy());
+    if first
+        .is_none_or(|first| first.starts_with("--") && !matches!(&*first, "--help" | "--version"))
+    {
+        arguments.insert(arguments.len().min(1), "serve".into());
+    }
+    // Deployment tools often set a variable to nothing when they mean to leave it out.
+    let unless_empty = |arg: clap::Arg| match arg.get_env().and_then(std::env::var_os) {
+        Some(value) if value.is_empty() => arg.env(None),
+        _ => arg,
+    };
+    let command = Command::command().mut_subcommands(|command| command.mut_args(unless_empty));
+    Command::from_arg_matches(&command.get_matches_from(flags::join_booleans(arguments)))
+        .unwrap_or_else(|error| error.exit())
+}
+
+/// Reads one byte past `most` at most, so that an endless file cannot fill memory.
+fn read_file(path: &Path, most: usize) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {}", path.display()))?;
+    anyhow::ensure!(
+        bytes.len() <= most,
+        "{} is larger than the limit of {} MiB",
+        path.display(),
+        most >> 20
+    );
+    Ok(bytes)
+}

@@ -1,0 +1,170 @@
+//! A run's pictures: what they show, and the files they go to.
+
+use std::{fs, io::Write, ops::Range, path::Path, time::Duration};
+
+use anyhow::{Context, ensure};
+
+use super::universe::Cell;
+use crate::{
+    app::cli::{clean, replace::Replacement, video::Video},
+    art::{
+        format::{
+            gif::{GifWriter, TRAILER},
+            ppm,
+        },
+        picture::{Background, Colours, Ink, Raster, Rgb},
+    },
+    life::Level,
+    pattern::Pattern,
+};
+
+const MOST_IMAGES: u64 = 100_000;
+const MOST_PIXELS: u64 = 100_000_000;
+const MOST_PPM_BYTES: u64 = 10_000_000_000;
+
+const WHITE: Rgb = Rgb::hex(0xffffff);
+const COLOURS: Colours =
+    Colours { levels: [WHITE; 5], background: Background::Solid(Rgb::hex(0)), labels: WHITE };
+
+/// The part of the universe that every picture shows.
+pub(super) struct View {
+    x: Range<i64>,
+    y: Range<i64>,
+    scale: usize,
+}
+
+impl View {
+    pub fn of(pattern: &Pattern, scale: usize) -> Self {
+        Self { x: 0..pattern.width().max(1) as i64, y: 0..pattern.height().max(1) as i64, scale }
+    }
+
+    pub fn include(&mut self, cells: &[Cell]) {
+        for cell in cells {
+            self.x = self.x.start.min(cell.x)..self.x.end.max(cell.x + 1);
+            self.y = self.y.start.min(cell.y)..self.y.end.max(cell.y + 1);
+        }
+    }
+
+    /// Width and height in pixels.
+    fn size(&self) -> [usize; 2] {
+        [&self.x, &self.y]
+            .map(|cells| ((cells.end - cells.start) as usize).saturating_mul(self.scale))
+    }
+
+    pub fn check(&self, images: u64, as_files: bool) -> anyhow::Result<()> {
+        const ADVICE: &str = "use fewer --steps, a smaller --scale, or --print";
+        let [width, height] = self.size();
+        let pixels = (width as u64).saturating_mul(height as u64);
+        ensure!(
+            images <= MOST_IMAGES,
+            "{images} images are over the limit of {MOST_IMAGES}: use fewer --steps, or --print"
+        );
+        ensure!(
+            pixels <= MOST_PIXELS,
+            "images of {width}x{height} are over the limit of {MOST_PIXELS} pixels: {ADVICE}"
+        );
+        ensure!(
+            !as_files || 3 * pixels * images <= MOST_PPM_BYTES,
+            "{images} images of {width}x{height} or more are over the limit of {} GB: {ADVICE}",
+            MOST_PPM_BYTES / 1_000_000_000
+        );
+        Ok(())
+    }
+
+    fn paint(&self, cells: &[Cell]) -> Raster {
+        let [width, height] = self.size();
+        let mut raster = Raster::new(width, height);
+        let mut pen = 0;
+        for row in cells.chunk_by(|a, b| a.y == b.y) {
+            let top = (row[0].y - self.y.start) as usize * self.scale;
+            for (line, cell) in
+                (top..top + self.scale).flat_map(|line| row.iter().map(move |cell| (line, cell)))
+            {
+                let start = line * width + (cell.x - self.x.start) as usize * self.scale;
+                raster.push(Ink::BACKGROUND, start - pen);
+                raster.push(Ink::level(Level::ALIVE), self.scale);
+                pen = start + self.scale;
+            }
+        }
+        raster.push(Ink::BACKGROUND, width * height - pen);
+        raster
+    }
+}
+
+pub(super) struct Film<'a> {
+    view: View,
+    delay: Duration,
+    images: u64,
+    folder: Option<&'a Path>,
+    gif: Option<(&'a Path, GifWriter, Replacement)>,
+    video: Option<(&'a Path, Video)>,
+}
+
+impl<'a> Film<'a> {
+    /// Whatever can be refused is refused before an earlier run's images go.
+    pub fn start(
+        view: View,
+        folder: Option<&'a Path>,
+        gif: Option<&'a Path>,
+        video: Option<&'a Path>,
+        delay: Duration,
+    ) -> anyhow::Result<Self> {
+        let [width, height] = view.size();
+        ensure!(
+            gif.is_none() || width.max(height) <= u16::MAX.into(),
+            "{width}x{height} is over a GIF's limit of 65535 pixels a side"
+        );
+        let video = video
+            .map(|path| Video::start(path, view.size(), delay).map(|video| (path, video)))
+            .transpose()?;
+        let writer = || GifWriter::new(width, height, &COLOURS).looping();
+        let gif = gif
+            .map(|path| Replacement::new(path).map(|file| (path, writer(), file)))
+            .transpose()?;
+        if let Some(folder) = folder {
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            clean::remove_images(folder)?;
+        }
+        Ok(Self { view, delay, images: 0, folder, gif, video })
+    }
+
+    pub fn add(&mut self, generation: u64, cells: &[Cell]) -> anyhow::Result<()> {
+        let raster = self.view.paint(cells);
+        self.images += 1;
+        if let Some((path, writer, gif)) = &mut self.gif {
+            gif.file
+                .write_all(&writer.frame(&raster, self.delay))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        if self.folder.is_none() && self.video.is_none() {
+            return Ok(());
+        }
+        let image = ppm::still(&raster, &COLOURS);
+        if let Some(path) = self.folder.map(|folder| folder.join(clean::image_name(generation))) {
+            fs::write(&path, &image).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        self.video.as_mut().map_or(Ok(()), |(_, video)| video.add(&image))
+    }
+
+    pub fn finish(self) -> anyhow::Result<()> {
+        if let Some(folder) = self.folder {
+            let [width, height] = self.view.size();
+            eprintln!(
+                "Wrote {} of {width}x{height} to {}",
+                clean::count_of_images(self.images),
+                folder.display()
+            );
+        }
+        if let Some((path, _, mut gif)) = self.gif {
+            gif.file.write_all(&[TRAILER])?;
+            gif.commit()?;
+            eprintln!("Wrote {}", path.display());
+        }
+        if let Some((path, video)) = self.video {
+            video.finish()?;
+            eprintln!("Wrote {}", path.display());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Who is asking, as far as the headers tell, and so what they can play.
+
+use std::net::{IpAddr, SocketAddr};
+
+use axum::http::{HeaderMap, HeaderName};
+
+use crate::{app::limits::Client, art::options::Options};
+
+/// Image proxies and link previewers, in lower case. `camo` covers GitHub's, go-camo and Camo
+/// Asset Proxy. Discord also fetches as Firefox 38.
+const PROXIES: [&str; 14] = [
+    "camo",
+    "slackbot",
+    "slack-imgproxy",
+    "discordbot",
+    "firefox/38.0",
+    "twitterbot",
+    "facebookexternalhit",
+    "telegrambot",
+    "whatsapp",
+    "linkedinbot",
+    "googleimageproxy",
+    "mastodon",
+    "googlebot",
+    "bingbot",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Delivery {
+    Finite,
+    Endless,
+    /// WebKit shows only the first frame of a GIF that has not ended.
+    Multipart,
+}
+
+/// A header's text. What is not UTF-8 counts as absent.
+pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
+    headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok()).unwrap_or_default()
+}
+
+pub(super) fn is_proxy(headers: &HeaderMap) -> bool {
+    ["user-agent", "via"].into_iter().flat_map(|name| headers.get_all(name)).any(|value| {
+        let value = String::from_utf8_lossy(value.as_bytes()).to_ascii_lowercase();
+        // Tecno's phones are called Camon.
+        PROXIES.iter().any(|proxy| {
+            value.match_indices(proxy).any(|(at, _)| !value[at..].starts_with("camon"))
+        })
+    })
+}
+
+pub(super) fn is_https(headers: &HeaderMap) -> bool {
+    let nearest_the_client = header(headers, "x-forwarded-proto").split(',').next();
+    nearest_the_client.is_some_and(|scheme| scheme.trim().eq_ignore_ascii_case("https"))
+}
+
+pub(super) fn delivery(options: &Options, headers: &HeaderMap) -> Delivery {
+    let agent = header(headers, "user-agent");
+    // Over HTTPS, every real browser sends Sec-Fetch-Dest.
+    let dressed_as_browser = || {
+        agent.starts_with("Mozilla/")
+            && is_https(headers)
+            && !headers.contains_key("sec-fetch-dest")
+    };
+    if options.finite().unwrap_or_else(|| is_proxy(headers) || dressed_as_browser()) {
+        Delivery::Finite
+    } else if agent.contains("AppleWebKit") && !agent.contains("Chrome/") {
+        Delivery::Multipart
+    } else {
+        Delivery::Endless
+    }
+}
+
+/// In a list such as X-Forwarded-For, only the last entry is our own proxy's word.
+pub(super) fn client(headers: &HeaderMap, trusted: Option<&HeaderName>, peer: IpAddr) -> Client {
+    let forwarded = || {
+        let last = headers
+            .get_all(trusted?)
+            .iter()
+            .next_back()?
+            .as_bytes()
+            .rsplit(|&byte| byte == b',')
+            .next()?;
+        let last = str::from_utf8(last).ok()?.trim();
+        last.parse().ok().or_else(|| last.parse::<SocketAddr>().ok().map(|address| address.ip()))
+    };
+    forwarded().unwrap_or(peer).into()
+}
