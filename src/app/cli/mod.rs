@@ -38,6 +38,7 @@ struct WrongCall(String);
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     // This fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far quicker")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let outcome = match parse(std::env::args_os().collect()) {
         Command::Serve(settings) => serve::serve(*settings),

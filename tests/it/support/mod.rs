@@ -37,6 +37,7 @@ pub fn isolated(mut command: Command) -> Command {
 
 /// An HTTP client for loopback, deaf to proxies and needing no CA roots.
 pub fn http_client() -> reqwest::ClientBuilder {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far quicker")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder().no_proxy().tls_certs_only([])
 }
