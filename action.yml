@@ -18,13 +18,17 @@ inputs:
 runs:
   using: composite
   steps:
-    - id: source
+    - id: release
       shell: bash
-      run: '"$GITHUB_ACTION_PATH/action/fingerprint.sh" >> "$GITHUB_OUTPUT"'
-    - uses: actions/cache@v4
+      run: '"$GITHUB_ACTION_PATH/action/download.sh"'
+      env:
+        # In a composite action, this is empty anywhere but in env.
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+    - if: steps.release.outputs.cache-key
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/quadlife
-        key: quadlife-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.fingerprint }}
+        key: ${{ steps.release.outputs.cache-key }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/action/render.sh"'
       env:
