@@ -1,6 +1,6 @@
-# The two images need the same C library, and the second needs CA roots, which distroless has.
-ARG BUILD_IMAGE=docker.io/library/rust:1.95-slim-bookworm
-ARG RUN_IMAGE=gcr.io/distroless/cc-debian12:nonroot
+# The two images need the same C library.
+ARG BUILD_IMAGE=docker.io/library/rust:1.95-slim-trixie
+ARG RUN_IMAGE=gcr.io/distroless/cc-debian13:nonroot
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /quadlife
