@@ -27,9 +27,11 @@ tests:
       - { series: 'quadlife_request_seconds_bucket{route="gif",le="2.0"}', values: 0+80x60 }
       - { series: 'quadlife_request_seconds_bucket{route="gif",le="3.5"}', values: 0+100x60 }
       - { series: 'quadlife_request_seconds_bucket{route="gif",le="+Inf"}', values: 0+100x60 }
+      - { series: quadlife_false_not_found_total, values: 0+1x60 }
+      - { series: quadlife_lost_log_lines_total, values: 0+1x60 }
       - { series: quadlife_redis_errors_total, values: 0+1x60 }
       - { series: quadlife_sent_bytes_total, values: 0+2000000000x60 }
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 1h
-        exp_samples: [{ labels: "{}", value: 8 }]
+        exp_samples: [{ labels: "{}", value: 10 }]

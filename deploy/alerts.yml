@@ -16,6 +16,13 @@ groups:
         annotations:
           summary: A forge has changed its page. Stale calendars last 7 days, and GITHUB_TOKEN bridges the gap.
 
+      - alert: QuadlifeFalseNotFound
+        expr: sum(increase(quadlife_false_not_found_total[15m])) > 0
+        for: 30m
+        labels: { severity: critical }
+        annotations:
+          summary: A forge keeps answering 404 for users that it is known to have.
+
       - alert: QuadlifeFetchesFail
         expr: |
           sum by (source) (rate(quadlife_fetches_total{outcome!~"ok|not-found"}[5m]))
@@ -36,7 +43,7 @@ groups:
       - alert: QuadlifeAtCapacity
         expr: |
           sum by (limit) (
-            rate(quadlife_refusals_total{limit=~"viewers|stream-cpu|open-files|fetch-limit|render-limit"}[5m])
+            rate(quadlife_refusals_total{limit=~"viewers|stream-cpu|open-files|fetch-limit|render-limit|error-image"}[5m])
           ) > 0
         for: 10m
         labels: { severity: warning }
@@ -60,6 +67,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Redis keeps failing, so each replica fetches for itself.
+
+      - alert: QuadlifeLostLogLines
+        expr: increase(quadlife_lost_log_lines_total[5m]) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Whatever reads the log of {{ $labels.instance }} does not keep up.
 
       # Set this to your own budget.
       - alert: QuadlifeEgress
