@@ -1,10 +1,13 @@
 //! The dense universe: a rectangle or a torus that stores every cell.
 
-use std::fmt;
+use std::{fmt, sync::OnceLock};
 
 use oorandom::Rand32;
 
-use super::{Edges, Game, Level, neighbours::survey};
+use super::{Edges, Game, Level, Topology, neighbours::survey, tiles::Tiles};
+
+/// A board of one colour is stepped in tiles if both its sides are this long.
+const LEAST_TILED_SIDE: usize = 64;
 
 /// A grid of fixed size, with dead or wrapping edges.
 ///
@@ -20,14 +23,21 @@ use super::{Edges, Game, Level, neighbours::survey};
 /// board.step(); // parents of three colours give the fourth
 /// assert_eq!(board.to_string(), ".4.\n.2.\n.4.\n");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Board {
     width: usize,
     height: usize,
     game: Game,
     edges: Edges,
-    cells: Vec<Level>,
+    cells: Cells,
     generation: u64,
+}
+
+#[derive(Clone, Debug)]
+enum Cells {
+    Levels(Vec<Level>),
+    /// The levels are written out when they are first asked for after a step.
+    Tiled(Box<Tiles>, OnceLock<Vec<Level>>),
 }
 
 impl Board {
@@ -36,14 +46,19 @@ impl Board {
     /// # Panics
     /// If `width × height` cells cannot be addressed.
     pub fn new(width: usize, height: usize, game: Game) -> Self {
-        let cells = vec![Level::DEAD; width.saturating_mul(height)];
+        let cells = Cells::Levels(vec![Level::DEAD; width.saturating_mul(height)]);
         Self { width, height, game, edges: Edges::Dead, cells, generation: 0 }
     }
 
     /// The same board with other edges.
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
-        Self { edges, ..self }
+        let levels = match self.cells {
+            Cells::Levels(levels) => levels,
+            // They are joined along the old edges.
+            Cells::Tiled(ref tiles, _) => self.levels_of(tiles),
+        };
+        Self { edges, cells: Cells::Levels(levels), ..self }
     }
 
     /// The number of columns.
@@ -63,23 +78,39 @@ impl Board {
 
     /// The number of live cells.
     pub fn population(&self) -> usize {
-        self.cells.iter().filter(|cell| cell.is_alive()).count()
+        match &self.cells {
+            Cells::Levels(levels) => levels.iter().filter(|cell| cell.is_alive()).count(),
+            Cells::Tiled(tiles, _) => tiles.population(),
+        }
     }
 
     /// Every cell, row by row.
+    #[inline]
     pub fn cells(&self) -> &[Level] {
-        &self.cells
+        match &self.cells {
+            Cells::Levels(levels) => levels,
+            Cells::Tiled(tiles, levels) => levels.get_or_init(|| self.levels_of(tiles)),
+        }
     }
 
     /// A cell's level. Outside the board, every cell is dead.
+    #[inline]
     pub fn get(&self, x: usize, y: usize) -> Level {
-        self.index(x, y).map_or(Level::DEAD, |index| self.cells[index])
+        self.index(x, y).map_or(Level::DEAD, |index| self.cells()[index])
     }
 
     /// Sets a cell, to the game's top level at most. Outside the board, nothing happens.
     pub fn set(&mut self, x: usize, y: usize, level: Level) {
-        if let Some(index) = self.index(x, y) {
-            self.cells[index] = level.min(self.game.top_level());
+        let Some(index) = self.index(x, y) else { return };
+        let level = level.min(self.game.top_level());
+        match &mut self.cells {
+            Cells::Levels(levels) => levels[index] = level,
+            Cells::Tiled(tiles, levels) => {
+                tiles.set(x as i64, y as i64, level.is_alive());
+                if let Some(levels) = levels.get_mut() {
+                    levels[index] = level;
+                }
+            }
         }
     }
 
@@ -88,23 +119,54 @@ impl Board {
     pub fn fill_random(&mut self, density: f64, seed: u64) {
         let mut random = Rand32::new(seed);
         let colours = u32::from(self.game.top_level().get());
-        self.cells.fill_with(|| {
+        let random_level = |_| {
             if f64::from(random.rand_float()) < density {
                 Level::ALL[random.rand_range(1..colours + 1) as usize]
             } else {
                 Level::DEAD
             }
-        });
+        };
+        self.cells = Cells::Levels((0..self.width * self.height).map(random_level).collect());
     }
 
     /// Advances all cells by one generation.
     pub fn step(&mut self) {
-        let mut next = Vec::with_capacity(self.cells.len());
-        survey(&self.cells, self.width, self.edges, |cell, neighbours| {
-            next.push(self.game.next(cell, neighbours));
-        });
-        self.cells = next;
+        self.tile_if_large();
+        match &mut self.cells {
+            Cells::Levels(levels) => {
+                let mut next = Vec::with_capacity(levels.len());
+                survey(levels, self.width, self.edges, |cell, neighbours| {
+                    next.push(self.game.next(cell, neighbours));
+                });
+                *levels = next;
+            }
+            Cells::Tiled(tiles, levels) => {
+                tiles.step();
+                levels.take();
+            }
+        }
         self.generation += 1;
+    }
+
+    fn tile_if_large(&mut self) {
+        if let Cells::Levels(levels) = &self.cells
+            && let Some(rule) = self.game.one_colour_rule()
+            && self.width.min(self.height) >= LEAST_TILED_SIDE
+        {
+            let topology = Topology::finite(self.width, self.height, self.edges);
+            let mut tiles = Box::new(Tiles::new(rule, topology, usize::MAX));
+            for (index, _) in levels.iter().enumerate().filter(|(_, level)| level.is_alive()) {
+                tiles.set((index % self.width) as i64, (index / self.width) as i64, true);
+            }
+            self.cells = Cells::Tiled(tiles, OnceLock::new());
+        }
+    }
+
+    fn levels_of(&self, tiles: &Tiles) -> Vec<Level> {
+        let mut levels = vec![Level::DEAD; self.width * self.height];
+        let index = |(x, y)| y as usize * self.width + x as usize;
+        tiles.live_cells().for_each(|cell| levels[index(cell)] = Level::ALIVE);
+        levels
     }
 
     fn index(&self, x: usize, y: usize) -> Option<usize> {
@@ -112,9 +174,19 @@ impl Board {
     }
 }
 
+/// However their cells are stored.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        let facts = |it: &Self| (it.width, it.height, it.game, it.edges, it.generation);
+        facts(self) == facts(other) && self.cells() == other.cells()
+    }
+}
+
+impl Eq for Board {}
+
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells.chunks(self.width.max(1)).try_for_each(|row| {
+        self.cells().chunks(self.width.max(1)).try_for_each(|row| {
             let row = row.iter().map(|cell| char::from(b".1234"[usize::from(cell.get())]));
             writeln!(f, "{}", row.collect::<String>())
         })

@@ -85,6 +85,12 @@ impl Game {
         self.top
     }
 
+    /// With one colour, the rule is the whole game: a cell that decays is dead at once.
+    pub(super) fn one_colour_rule(self) -> Option<Rule> {
+        (self.top == Level::ALIVE).then_some(self.rule)
+    }
+
+    /// The definition of every game. The tests hold the tiles to it.
     pub(super) fn next(self, cell: Level, neighbours: Tally) -> Level {
         match (cell.is_alive(), neighbours.alive()) {
             (false, count) if self.rule.is_born(count) => newborn(neighbours),
@@ -96,10 +102,12 @@ impl Game {
 }
 
 fn newborn(parents: Tally) -> Level {
-    let counts = [1, 2, 3, 4].map(|level| parents.at(Level(level)));
-    let most = counts.into_iter().fold(0, u8::max);
-    let leads = counts.map(|count| count == most);
-    let three_tie = leads.iter().filter(|&&leads| leads).count() == 3;
-    let colour = leads.iter().rposition(|&leads| leads != three_tie);
-    colour.map_or(Level::ALIVE, |index| Level::ALL[index + 1])
+    let colours = [1, 2, 3, 4].map(Level);
+    let most_parents = colours.map(|colour| parents.at(colour)).into_iter().fold(0, u8::max);
+    let leads = |colour: &Level| parents.at(*colour) == most_parents;
+    let colour = match colours.into_iter().filter(leads).count() {
+        3 => colours.into_iter().find(|colour| !leads(colour)),
+        _ => colours.into_iter().rfind(leads),
+    };
+    colour.unwrap_or(Level::ALIVE)
 }

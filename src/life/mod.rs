@@ -8,6 +8,9 @@
 //! | [`Plane`] | no edges | its live cells |
 //! | [`immunity::World`] | a torus whose cells age and resist | its area |
 //!
+//! With one colour, a plane or a large board steps many cells at once, and spends no time
+//! where nothing moves or where all repeats every second generation.
+//!
 //! Everywhere, `x` grows to the right and `y` downwards. For a single step of
 //! a grid you already have, there is [`next_generation`].
 //!
@@ -24,14 +27,18 @@
 //! ```
 
 mod board;
+mod cell_list;
 mod game;
 pub mod immunity;
 mod neighbours;
 mod plane;
 mod rule;
+mod tiles;
+mod topology;
 
 pub use board::{Board, next_generation};
 pub use game::{Game, Level};
 pub use neighbours::Edges;
 pub use plane::Plane;
 pub use rule::{Rule, RuleError};
+pub(crate) use topology::{Axis, Topology};

@@ -1,8 +1,11 @@
-//! The sparse universe: a plane without edges that stores only its live cells.
+//! The sparse universe: a plane that stores only the places where something lives.
 
-use rustc_hash::FxHashMap;
+use super::{Game, Level, Topology, cell_list::CellList, tiles::Tiles};
 
-use super::{Game, Level, neighbours::Tally};
+/// About 200 MB. Cells so scattered that they need more tiles take less room in a list.
+const MOST_TILES: usize = 500_000;
+/// A cell needs four tiles at most, so a list this short fits in tiles with room to move.
+const FEW_CELLS: usize = MOST_TILES / 16;
 
 /// A universe that expands in every direction. Time and memory follow the
 /// number of live cells, however far apart they are.
@@ -20,17 +23,36 @@ use super::{Game, Level, neighbours::Tally};
 /// assert_eq!(plane.population(), 5);
 /// assert!(plane.get(-100, -100).is_alive());
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Plane {
     game: Game,
-    cells: FxHashMap<(i64, i64), Level>,
+    topology: Topology,
+    cells: Cells,
     generation: u64,
 }
+
+#[derive(Clone, Debug)]
+enum Cells {
+    /// For one colour, unless the cells are too scattered.
+    Tiled(Tiles),
+    Listed(CellList),
+}
+
+/// A generation has more live cells than were allowed.
+pub(crate) struct TooManyCells;
 
 impl Plane {
     /// An empty plane.
     pub fn new(game: Game) -> Self {
-        Self { game, cells: FxHashMap::default(), generation: 0 }
+        Self::with_topology(game, Topology::ENDLESS)
+    }
+
+    pub(crate) fn with_topology(game: Game, topology: Topology) -> Self {
+        let cells = match game.one_colour_rule() {
+            Some(rule) => Cells::Tiled(Tiles::new(rule, topology, MOST_TILES)),
+            None => Cells::Listed(CellList::default()),
+        };
+        Self { game, topology, cells, generation: 0 }
     }
 
     /// The number of steps taken.
@@ -40,52 +62,88 @@ impl Plane {
 
     /// The number of live cells.
     pub fn population(&self) -> usize {
-        self.cells.len()
+        match &self.cells {
+            Cells::Tiled(tiles) => tiles.population(),
+            Cells::Listed(list) => list.population(),
+        }
     }
 
-    /// The live cells as `(x, y, level)`, in no particular order.
+    /// The live cells as `(x, y, level)`, in reading order.
     pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64, Level)> {
-        self.cells.iter().map(|(&(x, y), &level)| (x, y, level))
+        let cells: Box<dyn Iterator<Item = _> + Send + Sync> = match &self.cells {
+            Cells::Tiled(tiles) => Box::new(tiles.live_cells().map(|(x, y)| (x, y, Level::ALIVE))),
+            Cells::Listed(list) => Box::new(list.live_cells()),
+        };
+        cells
     }
 
     /// A cell's level.
     pub fn get(&self, x: i64, y: i64) -> Level {
-        self.cells.get(&(x, y)).copied().unwrap_or_default()
+        match &self.cells {
+            Cells::Tiled(tiles) => tiles.is_alive(x, y).into(),
+            Cells::Listed(list) => list.get(x, y),
+        }
     }
 
     /// Sets a cell, to the game's top level at most.
     pub fn set(&mut self, x: i64, y: i64, level: Level) {
-        if level.is_alive() {
-            self.cells.insert((x, y), level.min(self.game.top_level()));
-        } else {
-            self.cells.remove(&(x, y));
+        if !self.topology.contains(x, y) {
+            return;
         }
+        match &mut self.cells {
+            Cells::Tiled(tiles) => tiles.set(x, y, level.is_alive()),
+            Cells::Listed(list) => list.set(x, y, level.min(self.game.top_level())),
+        }
+        self.leave_full_tiles();
     }
 
     /// Advances all cells by one generation. Coordinates wrap at the ends of `i64`.
     pub fn step(&mut self) {
-        const AROUND: [(i64, i64); 8] =
-            [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-        let mut touched = FxHashMap::<_, (Level, Tally)>::default();
-        touched.reserve(self.cells.len() * 5);
-        for (&(x, y), &level) in &self.cells {
-            touched.entry((x, y)).or_default().0 = level;
-            for (dx, dy) in AROUND {
-                let (_, tally) =
-                    touched.entry((x.wrapping_add(dx), y.wrapping_add(dy))).or_default();
-                *tally = *tally + Tally::of(level);
-            }
-        }
-        // A new table, so that a population that has collapsed stops paying for its peak.
-        let mut next = FxHashMap::default();
-        next.reserve(self.cells.len());
-        for (at, (cell, neighbours)) in touched {
-            let level = self.game.next(cell, neighbours);
-            if level.is_alive() {
-                next.insert(at, level);
-            }
-        }
-        self.cells = next;
+        // No population passes this limit.
+        let _ = self.step_within(usize::MAX);
+    }
+
+    /// Steps, but gives up before more than `most_cells` can take much memory.
+    pub(crate) fn step_within(&mut self, most_cells: usize) -> Result<(), TooManyCells> {
         self.generation += 1;
+        match &mut self.cells {
+            Cells::Tiled(tiles) => tiles.step(),
+            Cells::Listed(list) => {
+                *list = list.next(self.game, self.topology, most_cells).ok_or(TooManyCells)?;
+            }
+        }
+        if self.population() > most_cells {
+            return Err(TooManyCells);
+        }
+        self.return_to_tiles();
+        self.leave_full_tiles();
+        Ok(())
+    }
+
+    fn leave_full_tiles(&mut self) {
+        if matches!(&self.cells, Cells::Tiled(tiles) if tiles.is_full()) {
+            self.cells = Cells::Listed(self.live_cells().collect());
+        }
+    }
+
+    fn return_to_tiles(&mut self) {
+        if let Cells::Listed(list) = &self.cells
+            && let Some(rule) = self.game.one_colour_rule()
+            && list.population() <= FEW_CELLS
+        {
+            let mut tiles = Tiles::new(rule, self.topology, MOST_TILES);
+            list.live_cells().for_each(|(x, y, _)| tiles.set(x, y, true));
+            self.cells = Cells::Tiled(tiles);
+        }
     }
 }
+
+/// However their cells are stored.
+impl PartialEq for Plane {
+    fn eq(&self, other: &Self) -> bool {
+        let facts = |plane: &Self| (plane.game, plane.topology, plane.generation);
+        facts(self) == facts(other) && self.live_cells().eq(other.live_cells())
+    }
+}
+
+impl Eq for Plane {}

@@ -1,7 +1,7 @@
 //! What the formats share: numbered lines, comments, titles, numbers and rows of cells.
 
-use super::{MOST_LIVE_CELLS, PatternError};
-use crate::{life::Rule, text::quoted};
+use super::{MOST_LIVE_CELLS, PatternError, rule::FileRule};
+use crate::text::quoted;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -12,16 +12,31 @@ pub(super) struct Line<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Lines<'a>(std::iter::Enumerate<std::str::Lines<'a>>);
+pub(super) struct Lines<'a> {
+    rest: &'a str,
+    next_number: usize,
+    last_number: usize,
+}
 
 /// Editors leave these unseen: a second byte-order mark, a zero-width space, DOS's end of file.
-fn is_blank(c: char) -> bool {
+pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self(text.lines().enumerate())
+        Self { rest: text, next_number: 1, last_number: usize::MAX }
+    }
+
+    /// The line with this number, and those after it.
+    pub fn from(mut self, number: usize) -> Self {
+        while self.next_number < number && self.next().is_some() {}
+        self
+    }
+
+    /// The line with this number, and those before it.
+    pub fn until(self, number: usize) -> Self {
+        Self { last_number: number, ..self }
     }
 
     /// The lines that are neither blank nor comments.
@@ -30,15 +45,17 @@ impl<'a> Lines<'a> {
     }
 
     /// The rule on a line of its own, in any format: `#r 23/36`, `#R 23/36` or `rule = B36/S23`.
-    pub fn stated_rule(mut self) -> Result<Option<Rule>, PatternError> {
+    pub fn stated_rule(mut self) -> Result<Option<FileRule>, PatternError> {
         let rule = |line: Line<'a>| {
-            let (name, rule) = line.text.split_once([' ', '\t', '=', ':'])?;
-            let rule = rule.trim_start_matches([' ', '\t', '=', ':']);
+            let (name, rest) = line.text.split_at(line.text.find([' ', '\t', '=', ':'])?);
+            if !["#r", "rule"].iter().any(|known| name.eq_ignore_ascii_case(known)) {
+                return None;
+            }
+            let text = rest.trim_start_matches([' ', '\t', '=', ':']);
+            let rule = line.rule(text);
             // In RLE, #R also gives a position, and a title may start with "Rule".
-            let is_rule =
-                || rule.contains('/') && !rule.contains(' ') || rule.parse::<Rule>().is_ok();
-            let is_named = ["#r", "rule"].iter().any(|known| name.eq_ignore_ascii_case(known));
-            (is_named && is_rule()).then(|| line.rule(rule))
+            let is_meant = text.contains('/') || name == "#r" || rest.trim().starts_with('=');
+            (rule.is_ok() || is_meant && !text.contains(is_blank)).then_some(rule)
         };
         self.find_map(rule).transpose()
     }
@@ -68,10 +85,18 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     fn next(&mut self) -> Option<Line<'a>> {
-        let (index, whole) = self.0.next()?;
+        if self.rest.is_empty() || self.next_number > self.last_number {
+            return None;
+        }
+        let end = self.rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
+        let (whole, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        // The first is what Windows makes of a file that had its line endings already.
+        let endings = ["\r\r\n", "\r\n", "\r", "\n"];
+        self.rest = endings.iter().find_map(|ending| rest.strip_prefix(ending)).unwrap_or(rest);
+        self.next_number += 1;
         let text = whole.trim_start_matches(is_blank);
         Some(Line {
-            number: index + 1,
+            number: self.next_number - 1,
             text: text.trim_end_matches(is_blank),
             indent: &whole[..whole.len() - text.len()],
         })
@@ -120,17 +145,8 @@ impl Line<'_> {
         }
     }
 
-    pub fn rule(&self, text: &str) -> Result<Rule, PatternError> {
-        if text.eq_ignore_ascii_case("life") {
-            return Ok(Rule::CONWAY);
-        }
-        if let Some((_, universe)) = text.split_once(':') {
-            return Err(self.error(format!(
-                "cannot play the universe {}: remove it from the rule, and play x by y cells as a torus or bounded",
-                quoted(universe)
-            )));
-        }
-        text.parse().map_err(|error| self.error(format!("cannot play {}: {error}", quoted(text))))
+    pub fn rule(&self, text: &str) -> Result<FileRule, PatternError> {
+        FileRule::parse(text).map_err(|cause| self.error(cause))
     }
 
     /// Refuses to let a pattern grow to this many live cells, before they take memory.

@@ -11,22 +11,27 @@
 //! # Ok::<(), quadlife::pattern::PatternError>(())
 //! ```
 
+mod foreign;
 mod grid;
 mod life;
 mod lines;
+mod placement;
 mod plaintext;
 mod rle;
+pub(crate) mod rule;
 
 use std::fmt;
 
-use crate::life::{Board, Game, Level, Plane, Rule};
+use self::{lines::Lines, placement::Placement};
+use crate::life::{Axis, Board, Edges, Game, Level, Plane, Rule, Topology};
 
+pub(crate) const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 pub(crate) const MOST_FILE_BYTES: usize = 64 << 20;
 pub(crate) const MOST_LIVE_CELLS: usize = 4_000_000;
-/// Of a grid file, or of any universe that stores its dead cells too.
+/// Of a grid file or a board, which store their dead cells too.
 pub(crate) const MOST_AREA: usize = 50_000_000;
 pub(crate) const MOST_STEPS: u64 = 100_000_000;
-const LONGEST_SIDE: usize = 10_000_000;
+pub(crate) const LONGEST_SIDE: usize = 10_000_000;
 
 /// Live cells in a rectangle whose top left corner is (0, 0).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +42,10 @@ pub struct Pattern {
     cells: Vec<(usize, usize)>,
     rule: Option<Rule>,
     steps: Option<u64>,
+    /// The bounded grid that the file's rule names. Along a finite axis, the pattern fills it.
+    pub(crate) topology: Topology,
+    /// What the file holds that is not played.
+    pub(crate) warnings: Vec<String>,
 }
 
 /// Why some bytes are not a [`Pattern`], or a pattern is too large for what was asked.
@@ -71,9 +80,13 @@ impl std::error::Error for PatternError {}
 impl Pattern {
     /// Reads a file's bytes, in UTF-8 or UTF-16.
     ///
+    /// If its rule ends in one of Golly's grids, such as `:T30,20` or `:P30,20`, the pattern
+    /// is that whole grid, and [`to_plane`](Self::to_plane) and [`to_board`](Self::to_board)
+    /// have the grid's edges.
+    ///
     /// # Errors
-    /// Anything ambiguous, such as a stray character or rows that disagree with
-    /// the header; and more than 64 MiB, 4 million live cells or a side of 10 million.
+    /// Anything ambiguous, such as a stray character; a format or a rule that is not
+    /// played; and more than 64 MiB, 4 million live cells or a side of 10 million.
     pub fn parse(bytes: &[u8]) -> Result<Self, PatternError> {
         if bytes.len() > MOST_FILE_BYTES {
             return Err(PatternError::whole(format!(
@@ -81,17 +94,21 @@ impl Pattern {
                 MOST_FILE_BYTES >> 20
             )));
         }
-        let text = crate::text::decode(bytes)
-            .replace("\r\r\n", "\n")
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
-        let lines = lines::Lines::new(&text);
-        life::read(lines.clone())
-            .or_else(|| rle::read(lines.clone()))
-            .or_else(|| grid::read(lines.clone()))
+        foreign::check_bytes(bytes)?;
+        let text = crate::text::decode(bytes);
+        let lines = Lines::new(&text);
+        foreign::check_text(lines.clone())?;
+        // These formats give a pattern no position of its own.
+        let centred = |rows: Result<Self, PatternError>| {
+            let pattern = rows?;
+            let middle = Placement::Centred(pattern.width, pattern.height);
+            placement::place(pattern, lines.clone().stated_rule()?, middle)
+        };
+        rle::read(lines.clone())
+            .or_else(|| life::read(lines.clone()))
+            .or_else(|| grid::read(lines.clone()).map(centred))
             .or_else(|| life::read_without_header(lines.clone()))
-            .unwrap_or_else(|| plaintext::read(lines.clone()))
-            .and_then(|pattern| Ok(Self { rule: pattern.rule.or(lines.stated_rule()?), ..pattern }))
+            .unwrap_or_else(|| centred(plaintext::read(lines.clone())))
     }
 
     /// The smallest rectangle around these `(x, y)` cells, moved to (0, 0).
@@ -130,7 +147,8 @@ impl Pattern {
     pub(crate) fn new(width: usize, height: usize, mut cells: Vec<(usize, usize)>) -> Self {
         cells.sort_unstable_by_key(|&(x, y)| (y, x));
         cells.dedup();
-        Self { width, height, cells, rule: None, steps: None }
+        let (topology, warnings) = (Topology::ENDLESS, Vec::new());
+        Self { width, height, cells, rule: None, steps: None, topology, warnings }
     }
 
     /// The same pattern with a rule, which [`to_rle`](Self::to_rle) writes.
@@ -164,21 +182,31 @@ impl Pattern {
         self.steps
     }
 
-    /// The pattern on an endless plane, under `game`'s rule. For its own, pass
-    /// `game.with_rule(pattern.rule().unwrap_or_default())`.
+    /// The pattern on an endless plane, or on the grid that its file names, under `game`'s
+    /// rule. For its own, pass `game.with_rule(pattern.rule().unwrap_or_default())`.
     pub fn to_plane(&self, game: Game) -> Plane {
-        let mut plane = Plane::new(game);
+        self.to_plane_in(self.topology, game)
+    }
+
+    pub(crate) fn to_plane_in(&self, topology: Topology, game: Game) -> Plane {
+        let mut plane = Plane::with_topology(game, topology);
         self.cells.iter().for_each(|&(x, y)| plane.set(x as i64, y as i64, Level::ALIVE));
         plane
     }
 
     /// The pattern on a board of its own size, under `game`'s rule rather than its own.
+    /// The edges are dead, unless the file names a torus.
     ///
     /// # Errors
-    /// If the board would have over 50 million cells.
+    /// If the board would have over 50 million cells, or the file's grid has an endless side.
     pub fn to_board(&self, game: Game) -> Result<Board, PatternError> {
         check_area(self.width, self.height).map_err(PatternError::whole)?;
-        let mut board = Board::new(self.width, self.height, game);
+        let edges = match (self.topology.x, self.topology.y) {
+            (Axis::Endless, Axis::Endless) => Edges::Dead,
+            (Axis::Finite(_, edges), Axis::Finite(..)) => edges,
+            _ => return Err(PatternError::whole("its grid has an endless side, and no board has")),
+        };
+        let mut board = Board::new(self.width, self.height, game).with_edges(edges);
         self.cells.iter().for_each(|&(x, y)| board.set(x, y, Level::ALIVE));
         Ok(board)
     }

@@ -17,7 +17,7 @@ pub(super) fn read(lines: Lines<'_>) -> Result<Pattern, PatternError> {
     let (mut cells, mut width, mut height, mut filled) = (Vec::new(), 0, 0, 0);
     let mut adjoin = false;
     // A blank line between rows is a row of dead cells.
-    for (y, line) in lines.skip(first.number - 1).filter(|line| !line.is_comment()).enumerate() {
+    for (y, line) in lines.from(first.number).filter(|line| !line.is_comment()).enumerate() {
         if !line.text.is_empty() {
             width = width.max(line.row(&mut cells, |x| (x, y))?);
             adjoin |= y > 0 && y == height;

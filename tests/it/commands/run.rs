@@ -1,5 +1,9 @@
 //! `quadlife run` and `quadlife clean`.
 
+mod files;
+mod golly;
+mod memory;
+
 use std::process::{Command, Stdio};
 
 use super::Folder;
@@ -146,7 +150,8 @@ fn a_failure_exits_with_1_a_wrong_call_with_2_and_neither_writes_anything() {
         ("run stray --gif a.gif", 1, "stray: line 2: '?' in column 2 is not a cell"),
         ("run missing", 1, "cannot read missing"),
         ("run far", 1, "over the limit of 100000000 pixels"),
-        ("run far --universe torus", 1, "use --universe expanding"),
+        ("run far --universe torus --print grid", 1, "use --print rle"),
+        ("run blinker --rule B2-a/S12", 2, "a non-totalistic rule"),
         ("run blinker --steps 100000", 1, "100001 images are over the limit"),
         ("run blinker --steps 99999 --scale 1000", 1, "over the limit of 10 GB"),
         ("run a.gif --gif ./a.gif", 2, "must be different files"),

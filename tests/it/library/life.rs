@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use quadlife::life::{Board, Edges, Game, Level, Plane, Rule, RuleError, next_generation};
+use quadlife::pattern::Pattern;
 
 use crate::support::seeded;
 
@@ -105,6 +106,113 @@ fn a_random_fill_follows_its_seed_density_and_game() {
     assert_eq!([0.0, 1.0].map(|density| filled(density, 1).population()), [0, 2000]);
     assert!((520..680).contains(&filled(0.3, 1).population()));
     assert_eq!(filled(1.0, 1).cells().iter().max(), Some(&Level::ALL[2]));
+}
+
+#[test]
+fn a_glider_crosses_the_ends_of_i64() {
+    for game in [Game::CLASSIC, Game::QUAD] {
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+        let at = |corner: i64| glider.map(|(x, y)| (corner + x, corner + y, Level::ALIVE));
+        let mut plane = Plane::new(game);
+        at(i64::MAX - 5).into_iter().for_each(|(x, y, level)| plane.set(x, y, level));
+        (0..40).for_each(|_| plane.step());
+        assert!(plane.live_cells().eq(at(i64::MIN + 4)));
+    }
+}
+
+#[test]
+fn universes_are_equal_whatever_their_past() {
+    let [(blinker, board), (with_spark, board_with_spark)] = ["3o!", "3o70bo!"].map(|runs| {
+        let pattern = Pattern::parse(format!("x = 80, y = 80\n$b{runs}").as_bytes()).unwrap();
+        let (mut plane, mut board) =
+            (pattern.to_plane(Game::CLASSIC), pattern.to_board(Game::CLASSIC).unwrap());
+        plane.step();
+        board.step();
+        (plane, board)
+    });
+    assert!(blinker == with_spark && board == board_with_spark);
+    assert_eq!(board, board_with_spark.with_edges(Edges::Dead));
+    let (mut other_plane, mut other_board) = (blinker.clone(), board.clone());
+    other_plane.set(9, 9, Level::ALIVE);
+    other_board.set(9, 9, Level::ALIVE);
+    assert!(other_plane != blinker && other_board != board);
+}
+
+/// Before some steps, a cell is set alive or dead.
+fn edits(steps: usize) -> impl Strategy<Value = Vec<Option<(usize, usize, bool)>>> {
+    // Tiles meet at multiples of 32.
+    let place = || prop_oneof![0..100usize, 30..34usize, 62..66usize, 0..2usize];
+    prop::collection::vec(prop::option::weighted(0.3, (place(), place(), any::<bool>())), steps)
+}
+
+fn rules() -> impl Strategy<Value = Rule> {
+    "B3/S23|B3[4-8]{0,2}/S23[4-8]?|B[1-8]{0,4}/S[0-8]{0,7}".prop_map(|rule| rule.parse().unwrap())
+}
+
+// With one colour, tiles play. Two colours are played cell by cell from the games'
+// definition, and stay of one colour if they start so.
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn a_large_board_of_one_colour_follows_the_definition(
+        rule in rules(), decay: bool, width in 64..100usize, height in 64..100usize,
+        wrap: bool, density in 0.02..0.9, seed: u64, edits in edits(24),
+    ) {
+        let edges = |wrap| if wrap { Edges::Wrap } else { Edges::Dead };
+        let [mut tiled, mut plain] = [Game::CLASSIC, Game::TWO].map(|game| {
+            Board::new(width, height, game.with_rule(rule).with_decay(decay)).with_edges(edges(wrap))
+        });
+        tiled.fill_random(density, seed);
+        for (index, &level) in tiled.cells().iter().enumerate() {
+            plain.set(index % width, index / width, level);
+        }
+        for (generation, edit) in edits.into_iter().enumerate() {
+            if generation == 16 {
+                [tiled, plain] = [tiled, plain].map(|board| board.with_edges(edges(!wrap)));
+            }
+            for board in [&mut tiled, &mut plain] {
+                board.step();
+                edit.inspect(|&(x, y, alive)| board.set(x, y, alive.into()));
+            }
+            prop_assert!(tiled.cells() == plain.cells(), "generation {}", generation);
+            prop_assert_eq!(tiled.population(), plain.population());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn a_plane_of_one_colour_follows_the_definition_on_any_grid(
+        rule in rules(),
+        grid in "[TP](0|1|2|3|31|32|33|64|70),(0|1|2|3|31|32|33|64|70)|T0,0",
+        corner in [prop_oneof![-6..0i64, 24..32i64, 58..64i64], prop_oneof![-6..0i64, 24..32i64, 58..64i64]],
+        soup in prop::collection::vec((0..10i64, 0..10i64), 0..50),
+        edits in edits(80),
+    ) {
+        let empty = Pattern::parse(format!("x = 0, y = 0, rule = Life:{grid}\n!").as_bytes()).unwrap();
+        let side = |length: usize| if length == 0 { i64::MAX } else { length as i64 };
+        let place = |x: i64, y: i64| (x % side(empty.width()), y % side(empty.height()));
+        let mut planes = [Game::CLASSIC, Game::TWO].map(|game| empty.to_plane(game.with_rule(rule)));
+        for &(x, y) in &soup {
+            let (x, y) = place(corner[0] + x, corner[1] + y);
+            planes.iter_mut().for_each(|plane| plane.set(x, y, Level::ALIVE));
+        }
+        for edit in edits {
+            for plane in &mut planes {
+                plane.step();
+                edit.inspect(|&(x, y, alive)| plane.set(x as i64, y as i64, alive.into()));
+            }
+            let [tiled, plain] = &planes;
+            prop_assert!(tiled.live_cells().eq(plain.live_cells()), "generation {}", tiled.generation());
+            prop_assert_eq!(tiled.population(), plain.population());
+            if tiled.population() > 400 {
+                break;
+            }
+        }
+    }
 }
 
 fn games() -> impl Strategy<Value = Game> {

@@ -1,28 +1,29 @@
 //! `quadlife run`: plays a pattern file into images, a video or text.
 
 mod film;
+mod output;
 mod universe;
 
 use std::{
-    io::{
-        BufWriter, Write, {self},
-    },
-    path::PathBuf,
+    io::{BufWriter, Read, Write},
+    path::{Path, PathBuf},
     thread::JoinHandle,
     time::Duration,
 };
 
 use anyhow::{Context, ensure};
+use flate2::read::MultiGzDecoder;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::{
     film::{Film, View},
-    universe::{Cell, Shape, Universe},
+    output::{UntilClosed, write_changes},
+    universe::{Cell, Universe},
 };
 use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals};
 use crate::{
-    life::Rule,
-    pattern::{MOST_FILE_BYTES, MOST_STEPS, Pattern},
+    life::{Edges, Plane, Rule, Topology},
+    pattern::{GZIP_SIGNATURE, MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
 };
 
 const DEFAULT_STEPS: u64 = 100;
@@ -31,6 +32,13 @@ const DEFAULT_STEPS: u64 = 100;
 enum GameName {
     Classic,
     Immunity,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Shape {
+    Torus,
+    Expanding,
+    Bounded,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -42,17 +50,17 @@ enum Print {
 
 #[derive(clap::Args)]
 pub(super) struct Run {
-    /// A grid file, RLE, plaintext, or Life 1.05 or 1.06. Put it before --video, which would take it
+    /// A grid file, RLE, plaintext, or Life 1.05 or 1.06, gzipped if named .gz. Put it before --video, which would take it
     #[arg(value_name = "PATTERN")]
     file: PathBuf,
-    /// Without it, torus for a grid file or the immunity game, and otherwise expanding
+    /// Without it, the file's :T or :P grid; torus for a grid file or the immunity game; otherwise expanding
     #[arg(long, ignore_case = true)]
     universe: Option<Shape>,
     /// Without it, the grid file's number, or 100
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
     steps: Option<u64>,
     /// A Life-like rule without B0; without it, the file's, or B3/S23
-    #[arg(long)]
+    #[arg(long, value_parser = parse_rule)]
     rule: Option<Rule>,
     /// The folder for img-000.ppm onwards
     #[arg(long, default_value = clean::FOLDER, value_name = "DIR")]
@@ -85,11 +93,10 @@ pub(super) struct Run {
 impl Run {
     pub fn execute(self) -> anyhow::Result<()> {
         self.check_call()?;
-        let in_file = || self.file.display().to_string();
-        let pattern =
-            Pattern::parse(&read_file(&self.file, MOST_FILE_BYTES)?).with_context(in_file)?;
+        let pattern = read_pattern(&self.file)?;
         let steps = self.steps.or(pattern.steps()).unwrap_or(DEFAULT_STEPS);
-        let mut universe = self.universe(&pattern).with_context(in_file)?;
+        let mut universe =
+            self.universe(&pattern).with_context(|| self.file.display().to_string())?;
         let folder = self.print.is_none().then_some(self.out.as_path());
         let (mut film, mut stop) = (None, None);
         if folder.is_some() || self.gif.is_some() || self.video.is_some() {
@@ -101,39 +108,52 @@ impl Run {
                 Some(Film::start(view, folder, self.gif.as_deref(), self.video.as_deref(), delay)?);
         }
         let mut text = BufWriter::new(UntilClosed { open: true });
-        let mut before = Vec::new();
         for generation in progress("Playing", steps + 1).wrap_iter(0..=steps) {
             ensure!(
                 !stop.as_ref().is_some_and(JoinHandle::is_finished),
                 "stopped at generation {generation}"
             );
             if generation > 0 {
+                let before = self.changes.then(|| universe.cells().into_owned());
                 universe.step()?;
+                if let Some(before) = before {
+                    write_changes(&mut text, generation, &before, &universe.cells())?;
+                }
             }
-            if film.is_none() && !text.get_ref().open {
-                return Ok(());
+            match &mut film {
+                Some(film) => film.add(generation, &listed(&universe.cells()))?,
+                None if !text.get_ref().open => return Ok(()),
+                None => {}
             }
-            let cells = if film.is_some() || self.changes { universe.cells() } else { continue };
-            if let Some(film) = &mut film {
-                film.add(generation, &cells)?;
-            }
-            if self.changes && generation > 0 {
-                write_changes(&mut text, generation, &before, &cells)?;
-            }
-            before = cells;
         }
-        match self.print {
-            Some(Print::Grid) => {
-                write!(text, "{}", universe.pattern()?.to_grid(steps).context("use --print rle")?)?
-            }
-            Some(Print::Rle) => {
-                write!(text, "{}", universe.pattern()?.with_rule(self.rule(&pattern)).to_rle())?
-            }
-            Some(Print::Population) => writeln!(text, "{}", universe.cells().len())?,
-            None => {}
+        if let Some(form) = self.print {
+            text.write_all(self.last_generation(form, pattern, &universe, steps)?.as_bytes())?;
         }
         text.flush()?;
         film.map_or(Ok(()), Film::finish)
+    }
+
+    fn last_generation(
+        &self,
+        form: Print,
+        start: Pattern,
+        universe: &Universe,
+        steps: u64,
+    ) -> anyhow::Result<String> {
+        let (rule, files_grid) = (self.rule(&start), start.topology);
+        // A full universe's cells need the room.
+        drop(start);
+        Ok(match form {
+            Print::Population => format!("{}\n", universe.cells().population()),
+            Print::Grid => universe.pattern()?.to_grid(steps).context("use --print rle")?,
+            Print::Rle => {
+                let mut last = universe.pattern()?.with_rule(rule);
+                if universe.topology() == files_grid {
+                    last.topology = files_grid;
+                }
+                last.to_rle()
+            }
+        })
     }
 
     fn check_call(&self) -> Result<(), WrongCall> {
@@ -144,10 +164,10 @@ impl Run {
             .collect();
         // `--gif *.rle` would otherwise write over the first pattern.
         let misnamed = |file: &Option<PathBuf>, ending: &str| {
-            file.as_ref().is_some_and(|file| {
-                !file.extension().is_some_and(|e| e.eq_ignore_ascii_case(ending))
-            })
+            file.as_ref().is_some_and(|file| !has_extension(file, ending))
         };
+        let any_file_twice =
+            (1..files.len()).any(|i| files[..i].iter().any(|other| is_same_file(other, files[i])));
         let mistake = if self.immunity.any_given && !immunity {
             "--max-age, --max-immunity, --recovery, --procreate and --random-seed need --game immunity"
         } else if immunity && self.universe.is_some_and(|shape| shape != Shape::Torus) {
@@ -156,9 +176,7 @@ impl Run {
             "--game immunity has no --rule but B3/S23"
         } else if misnamed(&self.gif, "gif") || misnamed(&self.video, "mp4") {
             "the file after --gif should end in .gif, and the one after --video in .mp4"
-        } else if (1..files.len())
-            .any(|i| files[..i].iter().any(|other| is_same_file(other, files[i])))
-        {
+        } else if any_file_twice {
             "the pattern, --gif and --video must be different files"
         } else {
             return Ok(());
@@ -170,21 +188,33 @@ impl Run {
         self.rule.or(pattern.rule()).unwrap_or_default()
     }
 
-    fn universe(&self, pattern: &Pattern) -> anyhow::Result<Universe> {
-        let rule = self.rule(pattern);
-        if self.game == GameName::Immunity {
-            ensure!(
-                rule == Rule::CONWAY,
-                "its rule is {rule}, but the immunity game has only B3/S23; --rule B3/S23 overrides it"
-            );
-            return Universe::immunity(pattern, &self.immunity.options.play.immunity);
-        }
+    fn topology(&self, pattern: &Pattern) -> Topology {
+        let of_own_size = |edges| Topology::finite(pattern.width(), pattern.height(), edges);
         let is_grid_file = pattern.steps().is_some();
-        Universe::new(
-            pattern,
-            self.universe.unwrap_or(if is_grid_file { Shape::Torus } else { Shape::Expanding }),
-            rule,
-        )
+        match self.universe {
+            Some(Shape::Torus) => of_own_size(Edges::Wrap),
+            Some(Shape::Bounded) => of_own_size(Edges::Dead),
+            Some(Shape::Expanding) => Topology::ENDLESS,
+            None if pattern.topology != Topology::ENDLESS => pattern.topology,
+            None if is_grid_file || self.game == GameName::Immunity => of_own_size(Edges::Wrap),
+            None => Topology::ENDLESS,
+        }
+    }
+
+    fn universe(&self, pattern: &Pattern) -> anyhow::Result<Universe> {
+        let (rule, topology) = (self.rule(pattern), self.topology(pattern));
+        if self.game == GameName::Classic {
+            return Ok(Universe::life(pattern, topology, rule));
+        }
+        ensure!(
+            rule == Rule::CONWAY,
+            "its rule is {rule}, but the immunity game has only B3/S23; --rule B3/S23 overrides it"
+        );
+        ensure!(
+            topology == Topology::finite(pattern.width(), pattern.height(), Edges::Wrap),
+            "its grid is no torus, as the immunity game's is; --universe torus overrides it"
+        );
+        Universe::immunity(pattern, &self.immunity.options.play.immunity)
     }
 
     /// All images have one size, so an expanding universe is played once just to measure it.
@@ -197,16 +227,42 @@ impl Run {
     ) -> anyhow::Result<View> {
         let mut view = View::of(pattern, self.scale.into());
         view.check(steps + 1, as_files)?;
-        if let Universe::Plane(plane) = universe {
-            let mut rehearsal = Universe::Plane(plane.clone());
+        if universe.area().is_none() {
+            let mut rehearsal = self.universe(pattern)?;
             for _ in progress("Measuring", steps).wrap_iter(0..steps) {
                 rehearsal.step()?;
-                view.include(&rehearsal.cells());
+                view.include(&listed(&rehearsal.cells()));
                 view.check(steps + 1, as_files)?;
             }
         }
         Ok(view)
     }
+}
+
+fn listed(plane: &Plane) -> Vec<Cell> {
+    plane.live_cells().map(|(x, y, _)| Cell { x, y }).collect()
+}
+
+/// Reads a file, and prints its warnings.
+fn read_pattern(path: &Path) -> anyhow::Result<Pattern> {
+    let mut bytes = read_file(path, MOST_FILE_BYTES)?;
+    // Golly's own collection has plain text under such a name.
+    if has_extension(path, "gz") && bytes.starts_with(&GZIP_SIGNATURE) {
+        let packed = std::mem::take(&mut bytes);
+        // One byte past the limit is enough for the parser to refuse.
+        let mut unpacked = MultiGzDecoder::new(&packed[..]).take(MOST_FILE_BYTES as u64 + 1);
+        let read = unpacked.read_to_end(&mut bytes);
+        read.with_context(|| format!("cannot unpack {} as gzip", path.display()))?;
+    }
+    let pattern = Pattern::parse(&bytes).with_context(|| path.display().to_string())?;
+    for warning in &pattern.warnings {
+        eprintln!("quadlife: warning: {}: {warning}", path.display());
+    }
+    Ok(pattern)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// indicatif draws only on a terminal, and clears the bar when it is done.
@@ -216,39 +272,4 @@ fn progress(what: &'static str, generations: u64) -> ProgressBar {
     ProgressBar::new(generations)
         .with_message(what)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-fn write_changes(
-    text: &mut impl Write,
-    generation: u64,
-    before: &[Cell],
-    after: &[Cell],
-) -> io::Result<()> {
-    for (change, cells, others) in [("death", before, after), ("birth", after, before)] {
-        for Cell { x, y } in cells.iter().filter(|cell| others.binary_search(cell).is_err()) {
-            writeln!(text, r#"{{"generation":{generation},"change":"{change}","x":{x},"y":{y}}}"#)?;
-        }
-    }
-    Ok(())
-}
-
-/// Standard output. A reader that has had enough, such as `head`, is no failure.
-struct UntilClosed {
-    open: bool,
-}
-
-impl Write for UntilClosed {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match io::stdout().write(bytes) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                self.open = false;
-                Ok(bytes.len())
-            }
-            written => written,
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        if self.open { io::stdout().flush() } else { Ok(()) }
-    }
 }

@@ -1,22 +1,17 @@
-//! The three kinds of universe behind one face, for `run`.
+//! What `run` plays, Life or the immunity world, behind one face.
 
-use anyhow::{Context, ensure};
+use std::borrow::Cow;
+
+use anyhow::{anyhow, ensure};
 
 use crate::{
     art::options::ImmunityOptions,
-    life::{Board, Edges, Game, Plane, Rule, immunity::World},
-    pattern::{MOST_LIVE_CELLS, Pattern},
+    life::{Axis, Edges, Game, Level, Plane, Rule, Topology, immunity::World},
+    pattern::{LONGEST_SIDE, MOST_AREA, MOST_LIVE_CELLS, Pattern},
 };
 
 /// A cell of the immunity world takes about 50 bytes.
 const MOST_IMMUNITY_CELLS: usize = 4_000_000;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(super) enum Shape {
-    Torus,
-    Expanding,
-    Bounded,
-}
 
 /// Sorts in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,22 +21,13 @@ pub(super) struct Cell {
 }
 
 pub(super) enum Universe {
-    Board(Board),
-    Plane(Plane),
-    World(World),
+    Life(Plane, Topology),
+    Immunity(World),
 }
 
 impl Universe {
-    pub fn new(pattern: &Pattern, shape: Shape, rule: Rule) -> anyhow::Result<Self> {
-        let game = Game::CLASSIC.with_rule(rule);
-        let edges = match shape {
-            Shape::Expanding => return Ok(Self::Plane(pattern.to_plane(game))),
-            Shape::Torus => Edges::Wrap,
-            Shape::Bounded => Edges::Dead,
-        };
-        Ok(Self::Board(
-            pattern.to_board(game).context("use --universe expanding")?.with_edges(edges),
-        ))
+    pub fn life(pattern: &Pattern, topology: Topology, rule: Rule) -> Self {
+        Self::Life(pattern.to_plane_in(topology, Game::CLASSIC.with_rule(rule)), topology)
     }
 
     pub fn immunity(pattern: &Pattern, options: &ImmunityOptions) -> anyhow::Result<Self> {
@@ -52,56 +38,69 @@ impl Universe {
         );
         let mut world = options.world(pattern.width(), pattern.height());
         pattern.cells().iter().for_each(|&(x, y)| world.set_alive(x, y, true));
-        Ok(Self::World(world))
+        Ok(Self::Immunity(world))
+    }
+
+    pub fn topology(&self) -> Topology {
+        match self {
+            Self::Life(_, topology) => *topology,
+            Self::Immunity(world) => Topology::finite(world.width(), world.height(), Edges::Wrap),
+        }
+    }
+
+    /// Its number of cells, unless it is endless.
+    pub fn area(&self) -> Option<usize> {
+        let Topology { x, y } = self.topology();
+        Some(x.length()?.saturating_mul(y.length()?))
     }
 
     pub fn step(&mut self) -> anyhow::Result<()> {
+        let may_fill_up = self.area().is_some_and(|area| area <= MOST_AREA);
         match self {
-            Self::Board(board) => board.step(),
-            Self::World(world) => world.step(),
-            Self::Plane(plane) => {
-                plane.step();
+            Self::Immunity(world) => world.step(),
+            Self::Life(plane, _) if may_fill_up => plane.step(),
+            Self::Life(plane, _) => plane.step_within(MOST_LIVE_CELLS).map_err(|_| {
                 let generation = plane.generation();
-                ensure!(
-                    plane.population() <= MOST_LIVE_CELLS,
-                    "generation {generation} passes the limit of {MOST_LIVE_CELLS} live cells"
-                );
-            }
+                anyhow!("generation {generation} passes the limit of {MOST_LIVE_CELLS} live cells")
+            })?,
         }
         Ok(())
     }
 
-    /// The live cells, in reading order.
-    pub fn cells(&self) -> Vec<Cell> {
-        let cell = |x: usize, y: usize| Cell { x: x as i64, y: y as i64 };
+    /// Which cells are alive now.
+    pub fn cells(&self) -> Cow<'_, Plane> {
         match self {
-            Self::Board(board) => {
-                let alive = board.cells().iter().enumerate().filter(|(_, level)| level.is_alive());
-                alive.map(|(index, _)| cell(index % board.width(), index / board.width())).collect()
-            }
-            Self::World(world) => {
-                world.cells().iter().filter(|c| c.is_alive()).map(|c| cell(c.x(), c.y())).collect()
-            }
-            Self::Plane(plane) => {
-                let mut cells: Vec<_> = plane.live_cells().map(|(x, y, _)| Cell { x, y }).collect();
-                cells.sort_unstable();
-                cells
+            Self::Life(plane, _) => Cow::Borrowed(plane),
+            Self::Immunity(world) => {
+                let mut plane = Plane::new(Game::CLASSIC);
+                for cell in world.cells().iter().filter(|cell| cell.is_alive()) {
+                    plane.set(cell.x() as i64, cell.y() as i64, Level::ALIVE);
+                }
+                Cow::Owned(plane)
             }
         }
     }
 
-    /// The whole of a universe with edges, or the rectangle around a plane's live cells.
+    /// All of it between its edges, and along an endless axis as far as live cells reach.
     pub fn pattern(&self) -> anyhow::Result<Pattern> {
-        let cells = self.cells().into_iter();
-        let (width, height) = match self {
-            Self::Plane(_) => return Ok(Pattern::from_cells(cells.map(|cell| (cell.x, cell.y)))?),
-            Self::Board(board) => (board.width(), board.height()),
-            Self::World(world) => (world.width(), world.height()),
-        };
-        Ok(Pattern::new(
-            width,
-            height,
-            cells.map(|cell| (cell.x as usize, cell.y as usize)).collect(),
-        ))
+        let (plane, topology) = (self.cells(), self.topology());
+        let (left, width) = extent(topology.x, plane.live_cells().map(|(x, _, _)| x));
+        let (top, height) = extent(topology.y, plane.live_cells().map(|(_, y, _)| y));
+        ensure!(
+            width.max(height) <= LONGEST_SIDE,
+            "its cells lie further apart than the limit of {LONGEST_SIDE}"
+        );
+        let mut cells = Vec::with_capacity(plane.population());
+        cells.extend(plane.live_cells().map(|(x, y, _)| ((x - left) as usize, (y - top) as usize)));
+        Ok(Pattern::new(width, height, cells))
     }
+}
+
+/// Where a pattern starts along an axis, and its length.
+fn extent(axis: Axis, live_cells: impl Iterator<Item = i64>) -> (i64, usize) {
+    if let Some(length) = axis.length() {
+        return (0, length);
+    }
+    let ends = live_cells.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    ends.map_or((0, 0), |(first, last)| (first, (last - first) as usize + 1))
 }

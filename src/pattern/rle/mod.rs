@@ -1,0 +1,120 @@
+//! Run-length encoding: `x = 3, y = 3`, then `bo$2bo$3o!`. Here, all that surrounds the runs.
+
+mod runs;
+mod write;
+
+pub(super) use write::write;
+
+use super::{
+    LONGEST_SIDE, Pattern, PatternError,
+    lines::{Line, Lines},
+    placement::{Placement, place},
+    rule::FileRule,
+};
+use crate::text::quoted;
+
+#[derive(Default)]
+struct Header {
+    /// The pattern is at least this large, and larger if its runs need it.
+    width: usize,
+    height: usize,
+    rule: Option<FileRule>,
+}
+
+/// `None` if it is not RLE. A bare `bo$2bo$3o!`, as people paste it, needs no header.
+pub(super) fn read(all: Lines<'_>) -> Option<Result<Pattern, PatternError>> {
+    if let Some(first) = first_line_of_bare_runs(all.clone()) {
+        return Some(body(Header::default(), all.clone(), all.from(first.number)));
+    }
+    let mut lines = all.clone();
+    let header = lines.header(is_header)?;
+    Some(header.and_then(|line| body(parse_header(line)?, all, lines)))
+}
+
+fn is_header(line: &Line<'_>) -> bool {
+    line.text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+fn parse_header(line: Line<'_>) -> Result<Header, PatternError> {
+    // The rule comes last, and may hold a comma itself.
+    let rule_start = line.text.to_ascii_lowercase().find("rule");
+    let (size, rule) = line.text.split_at(rule_start.unwrap_or(line.text.len()));
+    let is_separator = |c: char| c.is_whitespace() || ",;=".contains(c);
+    let rule = rule.get("rule".len()..).map(|rule| line.rule(rule.trim_matches(is_separator)));
+    let rule = rule.transpose()?;
+
+    let words: Vec<_> = size.split(is_separator).filter(|word| !word.is_empty()).take(5).collect();
+    let ["x" | "X", width, "y" | "Y", height] = words[..] else {
+        return Err(line.error(format!(
+            "expected a header like x = 3, y = 3, rule = B3/S23, not {}",
+            quoted(line.text)
+        )));
+    };
+    let width = line.number("x", width, LONGEST_SIDE)?;
+    let height = line.number("y", height, LONGEST_SIDE)?;
+    Ok(Header { width, height, rule })
+}
+
+/// Where runs begin without a header. They are known by a `$` or a `!`, on any of their lines.
+fn first_line_of_bare_runs(lines: Lines<'_>) -> Option<Line<'_>> {
+    let mut above_header = lines.clone().content().take_while(|line| !is_header(line));
+    let first = above_header.find(|line| is_runs(line.text) || !line.is_title())?;
+    let has_count_or_b = first.text.contains(|c: char| c.is_ascii_digit() || c == 'b');
+    let mut runs = lines
+        .from(first.number)
+        .filter(|line| !line.text.is_empty() && !line.text.starts_with('#'))
+        .take_while(|line| is_runs(line.text));
+    // Rows of plaintext are runs too, so a `!` below them is not enough.
+    let is_sure = |line: Line<'_>| {
+        let is_comment = line.text.starts_with('!') && !has_count_or_b;
+        let ends_plainly = has_count_or_b || line.number == first.number;
+        !is_comment && (line.text.contains('$') || line.text.contains('!') && ends_plainly)
+    };
+    let is_number = !first.text.contains(|c: char| c.is_alphabetic() || ".*$".contains(c));
+    (!is_number && runs.any(is_sure)).then_some(first)
+}
+
+/// Whether a line, up to any `!`, is plainly runs and not words.
+fn is_runs(text: &str) -> bool {
+    let runs = text.split_once('!').map_or(text, |(runs, _)| runs);
+    let has_count_or_row = runs.contains(|c: char| c.is_ascii_digit() || c == '$');
+    let marks = if has_count_or_row { "bo.$*xyzABO" } else { "bo." };
+    runs.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || marks.contains(c))
+}
+
+fn body(header: Header, all: Lines<'_>, lines: Lines<'_>) -> Result<Pattern, PatternError> {
+    let end = lines.clone().find(|line| !line.text.starts_with('#') && line.text.contains('!'));
+    let first_pattern = all.until(end.map_or(usize::MAX, |end| end.number));
+    let rule = match header.rule {
+        Some(rule) => Some(rule),
+        None => first_pattern.clone().stated_rule()?,
+    };
+    let mut pattern = runs::read(lines.clone(), rule.is_some_and(|rule| rule.has_history))?;
+    pattern.width = pattern.width.max(header.width);
+    pattern.height = pattern.height.max(header.height);
+    if let Some(line) = end.and_then(|end| more_cells(end, lines)) {
+        let warning = "more cells follow the final !, and only those before it are played";
+        pattern.warnings.push(line.error(warning).to_string());
+    }
+    let centred = Placement::Centred(header.width, header.height);
+    place(pattern, rule, stated_position(first_pattern).unwrap_or(centred))
+}
+
+/// Golly's `#CXRLE Pos=-2,5 Gen=100`.
+fn stated_position(mut lines: Lines<'_>) -> Option<Placement> {
+    lines.find_map(|line| {
+        let (_, position) = line.text.strip_prefix("#CXRLE")?.split_once("Pos")?;
+        let is_separator = |c: char| c.is_whitespace() || ",=".contains(c);
+        let mut numbers = position.split(is_separator).filter(|word| !word.is_empty());
+        let mut number = || numbers.next()?.parse::<i32>().ok().map(i64::from);
+        Some(Placement::At(number()?, number()?))
+    })
+}
+
+/// Anything may follow the final `!`. This finds what is plainly a pattern, and no mere remark.
+fn more_cells<'a>(end: Line<'a>, lines: Lines<'a>) -> Option<Line<'a>> {
+    let rest = Line { text: end.text.split_once('!')?.1.trim(), ..end };
+    let has_cells = |text: &str| is_runs(text) && text.contains(['$', '!']) && text.contains('o');
+    let mut remarks = [rest].into_iter().chain(lines.from(end.number + 1));
+    remarks.find(|line| is_header(line) || !line.is_comment() && has_cells(line.text))
+}
