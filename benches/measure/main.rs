@@ -1,10 +1,11 @@
-//! The figures in `docs/performance.md`. It needs Linux, nginx, wrk and gifsicle.
+//! The figures in `docs/performance.md`. It needs Linux, nginx, wrk, gifsicle and golly.
 //!
 //! `cargo bench` measures all but `soak`; `cargo bench -- frame soak` measures those named.
 
 mod camo;
 mod crowd;
 mod engine;
+mod golly;
 mod process;
 #[allow(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/it/support/mod.rs"]
@@ -12,8 +13,8 @@ mod support;
 
 use support::{shared, year::Year};
 
-const NAMES: [&str; 8] =
-    ["life", "frame", "sizes", "uncached", "cached", "deadlines", "crowd", "soak"];
+const NAMES: [&str; 9] =
+    ["life", "golly", "frame", "sizes", "uncached", "cached", "deadlines", "crowd", "soak"];
 
 /// The 26 real graphs where they are present, and otherwise as many made-up ones.
 fn graphs() -> Vec<Year> {
@@ -45,6 +46,7 @@ async fn main() {
         println!("\n{name}");
         match name.as_str() {
             "life" => engine::life(),
+            "golly" => golly::golly(),
             "frame" => engine::frame(),
             "sizes" => engine::sizes(),
             "uncached" => camo::uncached().await,
