@@ -3,6 +3,7 @@
 
 mod browser;
 mod commands;
+mod frozen;
 mod library;
 mod reference;
 mod service;
