@@ -38,6 +38,7 @@ pub use app::forge::fuzz_answers;
 #[cfg(feature = "service")]
 pub use art::{
     calendar::{Calendar, CalendarError},
+    drawing::render,
+    format::Format,
     options::{OptionError, Options},
-    render::{Format, render},
 };

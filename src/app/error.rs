@@ -41,7 +41,9 @@ impl ServiceError {
             Self::Name(NameError::Login { .. }) => {
                 (Status::BAD_REQUEST, "bad-login", "Not a login")
             }
-            Self::Name(NameError::Unknown(_)) => (Status::NOT_FOUND, "no-route", "Nothing here"),
+            Self::Name(NameError::Unknown(_) | NameError::Organisation) => {
+                (Status::NOT_FOUND, "no-route", "Nothing here")
+            }
             Self::NotAllowed(_) => (Status::NOT_FOUND, "not-allowed", "Not on this instance"),
             Self::Fetch(_, error) => {
                 let (status, heading) = match error {

@@ -1,9 +1,13 @@
 //! From calendars to the bytes of a picture. Nothing here knows of the network.
+//!
+//! Data flows one way: [`calendar`] → [`scene`] → [`timeline`] → [`picture`] → [`mod@format`].
+//! [`options`] holds each stage's settings, and [`drawing`] runs the stages for one file.
 
-pub(crate) mod animation;
 pub(crate) mod calendar;
+pub(crate) mod drawing;
 pub(crate) mod format;
+pub(crate) mod frame;
 pub(crate) mod options;
 pub(crate) mod picture;
-pub(crate) mod render;
-mod repeat;
+pub(crate) mod scene;
+pub(crate) mod timeline;

@@ -8,23 +8,14 @@ use moka::sync::Cache;
 use super::{Budget, Share};
 use crate::{
     app::metrics::Metrics,
-    art::picture::{Colours, Layout},
-    life::Level,
+    art::{frame::Shade, picture::Picture},
 };
-
-/// All that decides a picture, but for its cells.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Canvas {
-    pub layout: Layout,
-    pub colours: Colours,
-    pub scale: usize,
-}
 
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
-    canvas: Arc<Canvas>,
-    /// Each cell's level, with the one it replaces in the upper half.
-    cells: Box<[u8]>,
+    picture: Arc<Picture>,
+    /// Each cell's shade, then those that they replace.
+    shades: Box<[u8]>,
 }
 
 pub(crate) struct Frames {
@@ -34,25 +25,21 @@ pub(crate) struct Frames {
 
 impl Frames {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
-        // The key's cells and canvas take about 700 bytes.
-        let weigh = |frame: &Bytes| frame.len() + 700;
+        // A year's shades take about 750 bytes.
+        let weigh = |frame: &Bytes| frame.len() + 750;
         Self { cache: budget.cache(Share::Frames, Duration::from_secs(600), weigh), metrics }
     }
 
     /// What `encode` gives for the change from `before` to `after`, or for the whole of `after`.
     pub fn get(
         &self,
-        canvas: &Arc<Canvas>,
-        before: Option<&[Level]>,
-        after: &[Level],
+        picture: &Arc<Picture>,
+        before: Option<&[Shade]>,
+        after: &[Shade],
         encode: impl FnOnce() -> Vec<u8>,
     ) -> Bytes {
-        const NOTHING: u8 = 0xf0;
-        let cells = match before {
-            Some(before) => before.iter().zip(after).map(|(a, b)| a.get() << 4 | b.get()).collect(),
-            None => after.iter().map(|cell| NOTHING | cell.get()).collect(),
-        };
-        let key = Key { canvas: Arc::clone(canvas), cells };
+        let shades = after.iter().chain(before.unwrap_or_default()).map(|shade| shade.index());
+        let key = Key { picture: Arc::clone(picture), shades: shades.collect() };
         let cached = self.cache.get(&key);
         self.metrics.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
         cached.unwrap_or_else(|| {

@@ -12,32 +12,23 @@ use super::{Budget, Payload, Share, flights::Flights};
 use crate::{
     app::{error::ServiceError, metrics::Metrics},
     art::{
-        calendar::Calendar,
-        options::{Look, Options},
-        render::{Format, render, render_error},
+        drawing::{Drawing, render_error},
+        format::Format,
+        picture::Look,
     },
 };
 
-/// Frames times scale. `seed=true`, the most that github4life's URLs ask for, is still ordinary.
-const MOST_ORDINARY_WORK: usize = 250 * 2;
-
-/// It holds the calendar's content, so a new calendar needs no invalidation.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    user: String,
-    calendar: Arc<Calendar>,
-    options: Options,
-    format: Format,
-}
+/// 250 frames of a year at scale 2, the most that github4life's URLs ask for.
+const MOST_ORDINARY_CELL_LINES: usize = 250 * 378 * 20;
 
 /// Some threads, and a bounded queue for them.
 struct Lane {
     threads: Arc<Semaphore>,
-    flights: Flights<Key, Arc<Payload>>,
+    flights: Flights<Drawing, Arc<Payload>>,
 }
 
 pub(crate) struct Images {
-    cache: Cache<Key, Arc<Payload>>,
+    cache: Cache<Drawing, Arc<Payload>>,
     ordinary: Lane,
     /// Long or large animations queue apart, so they cannot hold up a README.
     costly: Lane,
@@ -68,28 +59,23 @@ impl Images {
     /// A render that misses the deadline goes on, for the next request.
     pub async fn get(
         &self,
-        user: &str,
-        calendar: Arc<Calendar>,
-        options: &Options,
+        key: Drawing,
         format: Format,
         deadline: Instant,
     ) -> Result<Arc<Payload>, ServiceError> {
-        let user = if matches!(format, Format::Svg | Format::Json) { user } else { "" };
-        let key = Key { user: user.into(), calendar, options: options.essence(), format };
         let cached = self.cache.get(&key);
         self.metrics.looked_up("image", if cached.is_some() { "hit" } else { "miss" });
         if let Some(payload) = cached {
             return Ok(payload);
         }
-        let animated = matches!(format, Format::Gif | Format::Svg);
-        let costly = animated && options.most_frames() * options.look.scale > MOST_ORDINARY_WORK;
+        let costly = key.size().cell_lines > MOST_ORDINARY_CELL_LINES;
         let lane = if costly { &self.costly } else { &self.ordinary };
         let (cache, metrics, job) = (self.cache.clone(), Arc::clone(&self.metrics), key.clone());
         let work = off_reactor(Arc::clone(&lane.threads), move || {
             // The previous flight may have landed since the look-up.
             cache.get(&job).unwrap_or_else(|| {
                 metrics.renders.inc();
-                let draw = || render(&job.user, &job.calendar, &job.options, format);
+                let draw = || job.render();
                 let bytes = if costly { in_spare_time(draw) } else { draw() };
                 let payload = Arc::new(Payload::new(format.content_type(), bytes));
                 cache.insert(job, Arc::clone(&payload));

@@ -9,8 +9,8 @@ mod redis;
 
 use std::{hash::Hash, time::Duration};
 
-pub(crate) use calendars::{CALENDAR_WAIT, Calendars, Served, Wanted};
-pub(crate) use frames::{Canvas, Frames};
+pub(crate) use calendars::{CALENDAR_WAIT, Calendars, Wanted};
+pub(crate) use frames::Frames;
 pub(crate) use images::Images;
 use moka::{policy::EvictionPolicy, sync::Cache};
 pub(crate) use payload::Payload;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches, error::ErrorKind};
 
-use crate::art::options::{Options, PARAMETERS, Parameter, boolean};
+use crate::art::options::{Kind, Options, PARAMETERS, Parameter, boolean};
 
 /// The parameters that `run` takes.
 pub(super) const IMMUNITY: [&str; 5] =
@@ -35,13 +35,13 @@ fn flag(parameter: &Parameter) -> Arg {
         .long(parameter.name.replace('_', "-"))
         .help(help)
         .overrides_with(parameter.name);
-    match parameter.placeholder {
-        Some(placeholder) => flag.value_name(placeholder).allow_negative_numbers(true),
-        None => flag
+    match parameter.kind {
+        Kind::Switch(_) => flag
             .value_name("BOOL")
             .num_args(0..=1)
             .require_equals(true)
             .default_missing_value("true"),
+        _ => flag.value_name("VALUE").allow_negative_numbers(true),
     }
 }
 
@@ -84,7 +84,8 @@ impl<const ALL: bool> FromArgMatches for Flags<ALL> {
 pub(super) fn join_booleans(arguments: Vec<OsString>) -> Vec<OsString> {
     let is_boolean_flag = |argument: &OsString| {
         let name = argument.to_str().and_then(|argument| argument.strip_prefix("--"));
-        name.and_then(Parameter::named).is_some_and(|parameter| parameter.placeholder.is_none())
+        name.and_then(Parameter::named)
+            .is_some_and(|parameter| matches!(parameter.kind, Kind::Switch(_)))
     };
     let mut joined: Vec<OsString> = Vec::new();
     for argument in arguments {

@@ -11,10 +11,7 @@ use crate::{
         forge::{Forge, Subject},
         settings::ForgeSettings,
     },
-    art::{
-        calendar::Calendar,
-        render::{Format, render},
-    },
+    art::{calendar::Calendar, drawing::render, format::Format, options::Years},
     text::quoted,
 };
 
@@ -57,7 +54,8 @@ impl Render {
         })?;
         let subject = Subject::parse(&self.user, Forge::GitHub, &self.forges.sites())
             .map_err(|error| WrongCall(error.to_string()))?;
-        options.check_for(&subject).map_err(|error| WrongCall(format!("--{error}")))?;
+        crate::app::forge::Subjects::new(&subject, options, &self.forges.sites())
+            .map_err(|error| WrongCall(format!("--{error}")))?;
         let bytes = render(subject.name(), &self.calendar(&subject)?, options, format);
         let mut replacement = Replacement::new(&self.output)?;
         replacement.file.write_all(&bytes).with_context(|| format!("cannot write {output}"))?;
@@ -70,7 +68,7 @@ impl Render {
         match (&self.calendar, subject) {
             (Some(path), _) => Calendar::parse(&read_file(path, MOST_CALENDAR_BYTES)?)
                 .with_context(|| format!("{} is not a calendar", path.display())),
-            (None, Subject::Demo) => Ok(Calendar::demo()),
+            (None, Subject::Demo(_)) => Ok(Calendar::demo()),
             (None, Subject::User(account)) => {
                 // The client logs why a forge could not be reached.
                 let logs = tracing_subscriber::fmt()
@@ -80,7 +78,10 @@ impl Render {
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
                 let fetched = runtime.block_on(self.forges.client(0)?.fetch(
                     account,
-                    self.flags.options.year,
+                    match &self.flags.options.source.years {
+                        Years::Range(years) => Some(*years.start()),
+                        _ => None,
+                    },
                     |_, _| {},
                 ));
                 runtime.shutdown_background();

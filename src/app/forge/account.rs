@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use url::Url;
 
-use crate::text::quoted;
+use crate::{art::calendar::DEMO_PEOPLE, text::quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Forge {
@@ -90,6 +90,8 @@ pub(crate) enum NameError {
         "{0} is not a user. Try LOGIN, gitlab/LOGIN, codeberg/LOGIN or the URL of a profile on one of them"
     )]
     Unknown(String),
+    #[error("An organisation has no contribution graph. Try the login of one of its people")]
+    Organisation,
 }
 
 impl Account {
@@ -112,10 +114,13 @@ impl Account {
     }
 }
 
+const DEMO_NAMES: [&str; DEMO_PEOPLE as usize] = ["demo", "demo-2", "demo-3", "demo-4"];
+
 /// Whose graph is played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
-    Demo,
+    /// One of the made-up people, from 0.
+    Demo(u8),
     User(Account),
 }
 
@@ -124,19 +129,28 @@ impl Subject {
     pub fn parse(text: &str, forge: Forge, sites: &Sites) -> Result<Self, NameError> {
         let text = text.trim().trim_matches('/');
         let lower = text.to_ascii_lowercase();
+        let unknown = || NameError::Unknown(quoted(text));
         let (forge, login) = match lower.split_once('/') {
             None => (forge, text),
-            Some(("-", "demo")) => return Ok(Self::Demo),
-            Some(("gitlab", login)) => (Forge::GitLab, login),
-            Some(("codeberg", login)) => (Forge::Codeberg, login),
-            Some(_) => sites.profile(&lower).ok_or_else(|| NameError::Unknown(quoted(text)))?,
+            Some(("-", name)) => {
+                let person =
+                    DEMO_NAMES.iter().position(|&demo| demo == name).ok_or_else(unknown)?;
+                return Ok(Self::Demo(person as u8));
+            }
+            Some((slug, login)) => match Forge::named(slug) {
+                Some(forge) => (forge, login),
+                None => sites.profile(&lower).ok_or_else(unknown)?,
+            },
         };
+        if login == "orgs" && lower.contains("/orgs/") {
+            return Err(NameError::Organisation);
+        }
         Account::new(forge, login).map(Self::User)
     }
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Demo => "demo",
+            Self::Demo(person) => DEMO_NAMES[usize::from(*person)],
             Self::User(account) => account.login(),
         }
     }
@@ -144,7 +158,7 @@ impl Subject {
     /// The path of its page. Every character is safe in a URL.
     pub fn path(&self) -> String {
         match self {
-            Self::Demo => "/-/demo".into(),
+            Self::Demo(_) => format!("/-/{}", self.name()),
             Self::User(Account { forge: Forge::GitHub, login }) => format!("/{login}"),
             Self::User(Account { forge, login }) => format!("/{}/{login}", forge.slug()),
         }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use jiff::{Timestamp, ToSpan, civil::Date, tz::Offset};
+use jiff::{Timestamp, civil::Date, tz::Offset};
 use serde::Deserialize;
 
 use super::from_json;
 use crate::{
-    art::calendar::{Calendar, CalendarError},
+    art::calendar::{Calendar, CalendarError, levels},
     life::Level,
 };
 
 /// GitLab's `calendar.json`, in GitLab's own levels.
 pub(super) fn gitlab(json: &str, today: Date) -> Result<Calendar, CalendarError> {
-    let (first, counts) = last_year(&from_json(json)?, today);
-    let level = |count: &u64| Level::ALL[[1, 10, 20, 30].partition_point(|start| start <= count)];
+    let (first, counts) = levels::rolling_year(&from_json(json)?, today);
+    let level = |count: &u32| Level::ALL[[1, 10, 20, 30].partition_point(|start| start <= count)];
     Calendar::new(first, counts.iter().map(level).collect(), None)
 }
 
@@ -29,61 +29,10 @@ pub(super) fn forgejo(json: &str, today: Date) -> Result<Calendar, CalendarError
     let mut days = BTreeMap::new();
     for bucket in from_json::<Vec<Bucket>>(json)? {
         *days.entry(Offset::UTC.to_datetime(bucket.timestamp).date()).or_default() +=
-            u64::from(bucket.contributions);
+            bucket.contributions;
     }
-    let (first, counts) = last_year(&days, today);
-    Calendar::new(first, levels(&counts), None)
-}
-
-/// Each day's count in GitHub's rolling year: 52 whole weeks and the present one.
-fn last_year(days: &BTreeMap<Date, u64>, today: Date) -> (Date, Vec<u64>) {
-    // GitLab counts in the user's time zone, where it may be tomorrow.
-    let last =
-        today.tomorrow().ok().filter(|tomorrow| days.contains_key(tomorrow)).unwrap_or(today);
-    let first = last - (364 + i64::from(last.weekday().to_sunday_zero_offset())).days();
-    let counts = first
-        .series(1.day())
-        .take_while(|&day| day <= last)
-        .map(|day| days.get(&day).copied().unwrap_or(0));
-    (first, counts.collect())
-}
-
-/// Levels as GitHub gives them: quarters of the largest count that is no outlier.
-pub(super) fn levels(counts: &[u64]) -> Vec<Level> {
-    let outliers = outliers(counts);
-    let top = counts
-        .iter()
-        .filter(|count| !outliers.contains(count))
-        .fold(1, |top, &count| count.max(top));
-    counts
-        .iter()
-        .map(|count| Level::ALL[count.saturating_mul(4).div_ceil(top).min(4) as usize])
-        .collect()
-}
-
-fn outliers(counts: &[u64]) -> Vec<u64> {
-    const DEVIATIONS: f64 = 3.7797;
-    let mut distinct = Vec::new();
-    for &count in counts {
-        if !distinct.contains(&count) {
-            distinct.push(count);
-        }
-    }
-    if distinct.len() < 5 {
-        return Vec::new();
-    }
-    let values = || counts.iter().map(|&count| count as f64);
-    let mean = values().sum::<f64>() / counts.len() as f64;
-    let deviation = (values().map(|count| (count - mean).powi(2)).sum::<f64>()
-        / (counts.len() - 1) as f64)
-        .sqrt();
-    let largest = values().fold(0.0, f64::max);
-    let most = if largest < 15.0 || largest - mean < 6.0 { 1 } else { 3 };
-    distinct
-        .into_iter()
-        .filter(|&count| (count as f64 - mean).abs() > DEVIATIONS * deviation)
-        .take(most)
-        .collect()
+    let (first, counts) = levels::rolling_year(&days, today);
+    Calendar::new(first, levels::from_counts(&counts), None)
 }
 
 #[cfg(test)]
@@ -125,7 +74,7 @@ mod tests {
             [("sparse", date(2024, 2, 4), 1), ("unsorted", date(2024, 5, 2), 4)]
         {
             let json = reference(&format!("gitlab/{name}.json"));
-            let days: BTreeMap<Date, u64> = from_json(&json).unwrap();
+            let days: BTreeMap<Date, u32> = from_json(&json).unwrap();
             let calendar = gitlab(&json, *days.keys().last().unwrap()).unwrap();
             assert_eq!(
                 calendar.levels().iter().filter(|level| level.is_alive()).count(),
@@ -146,7 +95,7 @@ mod tests {
                 ["tool-tip", "[data-date]"].map(|css| Selector::parse(css).unwrap());
             let tips: BTreeMap<_, _> =
                 document.select(&tips).map(|tip| (tip.attr("for"), tip)).collect();
-            let counts: BTreeMap<_, u64> = document
+            let counts: BTreeMap<_, u32> = document
                 .select(&cells)
                 .map(|cell| {
                     let text: String = tips.get(&cell.attr("id")).unwrap_or(&cell).text().collect();
@@ -156,8 +105,12 @@ mod tests {
                     )
                 })
                 .collect();
-            let counts: Vec<u64> = counts.into_values().collect();
-            assert_eq!(levels(&counts), page::parse(&markup).unwrap().levels(), "{name}");
+            let counts: Vec<u32> = counts.into_values().collect();
+            assert_eq!(
+                levels::from_counts(&counts),
+                page::parse(&markup).unwrap().levels(),
+                "{name}"
+            );
         }
     }
 }

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{FetchError, counts, from_json};
+use super::{FetchError, from_json};
 use crate::{
     art::calendar::{Calendar, CalendarError},
     life::Level,
@@ -42,7 +42,7 @@ struct Week {
 #[serde(rename_all = "camelCase")]
 struct Day {
     date: Date,
-    contribution_count: Option<u64>,
+    contribution_count: Option<u32>,
     contribution_level: Option<String>,
 }
 
@@ -74,7 +74,7 @@ pub(super) fn parse(json: &str) -> Result<Calendar, FetchError> {
         year.weeks.into_iter().flat_map(|week| week.contribution_days).collect();
     days.sort_by_key(|day| day.date);
     let from_counts = || {
-        Some(counts::levels(
+        Some(crate::art::calendar::levels::from_counts(
             &days.iter().map(|day| day.contribution_count).collect::<Option<Vec<_>>>()?,
         ))
     };

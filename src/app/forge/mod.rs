@@ -6,11 +6,13 @@ mod counts;
 mod gate;
 mod graphql;
 mod page;
+mod subjects;
 
 use std::time::Duration;
 
 pub(crate) use account::{Account, Forge, NameError, Sites, Subject};
 pub(crate) use client::{FETCH_TIME, Forges};
+pub(crate) use subjects::{Subjects, demo_years};
 
 use crate::art::calendar::{Calendar, CalendarError};
 

@@ -9,14 +9,17 @@ use url::Url;
 
 use crate::{
     app::{
-        cache::{Budget, Calendars, Frames, Images, Served, Wanted},
+        cache::{Budget, Calendars, Frames, Images, Wanted},
         error::ServiceError,
-        forge::{Account, Forge, Sites, Subject},
+        forge::{Account, Forge, Sites, Subject, Subjects, demo_years},
         limits::{Client, Viewers},
         metrics::Metrics,
         settings::Settings,
     },
-    art::{calendar::Calendar, options::Options},
+    art::{
+        calendar::Graphs,
+        options::{Options, Years},
+    },
 };
 
 pub(crate) struct App {
@@ -30,7 +33,6 @@ pub(crate) struct App {
     pub(super) client_ip_header: Option<HeaderName>,
     pub(super) shutdown: CancellationToken,
     allowed: Option<Vec<Account>>,
-    demo: Arc<Calendar>,
 }
 
 impl App {
@@ -55,36 +57,52 @@ impl App {
             public_url: settings.public_url,
             client_ip_header: settings.client_ip_header,
             shutdown: CancellationToken::new(),
-            demo: Arc::new(Calendar::demo()),
             sites,
             metrics,
         })
     }
 
-    pub(super) async fn calendar(
+    /// Everyone's graphs, and for how long they are fresh.
+    pub(super) async fn graphs(
         &self,
         subject: &Subject,
         options: &Options,
         client: Client,
         deadline: Instant,
-    ) -> Result<Served, ServiceError> {
-        options.check_for(subject)?;
-        let Some(wanted) = wanted(subject, options) else {
-            return Ok(Served { calendar: Arc::clone(&self.demo), fresh_for: Duration::MAX });
-        };
-        if self.allowed.as_ref().is_some_and(|allowed| !allowed.contains(&wanted.account)) {
-            return Err(ServiceError::NotAllowed(wanted.account));
+    ) -> Result<(Graphs, Duration), ServiceError> {
+        let Subjects { own, with, vs } = Subjects::new(subject, options, &self.sites)?;
+        let (mut graphs, mut fresh_for) = (Vec::new(), Duration::MAX);
+        for subject in [&own].into_iter().chain(&with).chain(&vs) {
+            let mut years = Vec::new();
+            if let Subject::Demo(person) = subject {
+                years = demo_years(*person, &options.source.years);
+            }
+            for wanted in wanted(subject, options) {
+                if self.allowed.as_ref().is_some_and(|allowed| !allowed.contains(&wanted.account)) {
+                    return Err(ServiceError::NotAllowed(wanted.account));
+                }
+                let served =
+                    self.calendars.get(&wanted, client, options.source.cachebust, deadline).await?;
+                fresh_for = fresh_for.min(served.fresh_for);
+                years.push(Arc::new(served.calendar.as_ref().clone().into()));
+            }
+            graphs.push(subject.graph(years));
         }
-        self.calendars.get(&wanted, client, options.cachebust, deadline).await
+        let vs = graphs.split_off(1 + with.len());
+        let with = graphs.split_off(1);
+        Ok((Graphs { own: graphs.remove(0), with, vs }, fresh_for))
     }
 }
 
-/// The calendar to fetch. The demo needs none.
-pub(super) fn wanted(subject: &Subject, options: &Options) -> Option<Wanted> {
-    match subject {
-        Subject::Demo => None,
-        Subject::User(account) => Some(Wanted { account: account.clone(), year: options.year }),
-    }
+/// The calendars to fetch. The demo needs none.
+pub(super) fn wanted(subject: &Subject, options: &Options) -> Vec<Wanted> {
+    let Subject::User(account) = subject else { return Vec::new() };
+    let years = match &options.source.years {
+        Years::Rolling => vec![None],
+        Years::Range(years) => years.clone().map(Some).collect(),
+        Years::All => (2008..=crate::art::calendar::today().year()).map(Some).collect(),
+    };
+    years.into_iter().map(|year| Wanted { account: account.clone(), year }).collect()
 }
 
 /// A bare login is allowed on every forge that it can be a login of.

@@ -61,9 +61,12 @@ pub(super) fn delivery(options: &Options, headers: &HeaderMap) -> Delivery {
             && is_https(headers)
             && !headers.contains_key("sec-fetch-dest")
     };
+    let is_webkit = agent.contains("AppleWebKit") && !agent.contains("Chrome/");
+    // It cuts the GIF into frames itself.
+    let is_our_player = header(headers, "accept") == "image/gif";
     if options.finite().unwrap_or_else(|| is_proxy(headers) || dressed_as_browser()) {
         Delivery::Finite
-    } else if agent.contains("AppleWebKit") && !agent.contains("Chrome/") {
+    } else if is_webkit && !is_our_player {
         Delivery::Multipart
     } else {
         Delivery::Endless

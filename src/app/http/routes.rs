@@ -34,7 +34,7 @@ use crate::{
         limits::Client,
         metrics::Metrics,
     },
-    art::{options::Options, render::Format},
+    art::{drawing::Drawing, format::Format, options::Options},
 };
 
 /// Leaves time to draw an error within the 3.5 seconds that a finite request is promised.
@@ -145,27 +145,32 @@ async fn image(
     };
     let unsized_body =
         || Body::from_stream(futures_util::stream::empty::<Result<Bytes, Infallible>>());
-    let served = match (app.calendar(subject, options, *client, *arrived + wait).await, seat) {
-        (Ok(_) | Err(ServiceError::StillFetching(_)), Some(_)) if head => {
-            return Ok(stream::response(unsized_body(), delivery));
-        }
-        (Err(ServiceError::StillFetching(_)), None) if head => {
-            return Ok(respond::with_body(unsized_body(), format.content_type(), Caching::Never));
-        }
-        (Ok(served), Some(seat)) => {
-            peer.start_stream();
-            return Ok(stream::response(
-                stream::body(app, visit, served.calendar, delivery, seat),
-                delivery,
-            ));
-        }
-        (served, _) => served?,
-    };
+    let (graphs, fresh_for) =
+        match (app.graphs(subject, options, *client, *arrived + wait).await, seat) {
+            (Ok(_) | Err(ServiceError::StillFetching(_)), Some(_)) if head => {
+                return Ok(stream::response(unsized_body(), delivery));
+            }
+            (Err(ServiceError::StillFetching(_)), None) if head => {
+                return Ok(respond::with_body(
+                    unsized_body(),
+                    format.content_type(),
+                    Caching::Never,
+                ));
+            }
+            (Ok((graphs, _)), Some(seat)) => {
+                peer.start_stream();
+                return Ok(stream::response(
+                    stream::body(app, visit, &graphs, delivery, seat),
+                    delivery,
+                ));
+            }
+            (served, _) => served?,
+        };
     let payload = app
         .images
-        .get(subject.name(), served.calendar, options, format, *arrived + RENDER_WAIT)
+        .get(Drawing::new(&graphs, options, format), format, *arrived + RENDER_WAIT)
         .await?;
-    let fresh_for = if turned_away || options.cachebust { 0 } else { served.fresh_for.as_secs() };
+    let fresh_for = if turned_away || options.source.cachebust { 0 } else { fresh_for.as_secs() };
     let mut response = respond::payload(
         &payload,
         &request.headers,

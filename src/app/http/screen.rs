@@ -6,16 +6,12 @@ use bytes::Bytes;
 
 use super::audience::Delivery;
 use crate::{
-    app::cache::{Canvas, Frames},
+    app::cache::Frames,
     art::{
-        calendar::Calendar,
-        format::gif::{
-            GifWriter, TRAILER, {self},
-        },
-        options::Look,
-        picture::{Background, Layout},
+        format::gif::{self, GifWriter, TRAILER},
+        frame::{Frame, Shade},
+        picture::{Background, Picture},
     },
-    life::Level,
 };
 
 /// The server sets the pace. Firefox freezes on a zero delay, and browsers lag behind a real one.
@@ -28,72 +24,69 @@ const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 pub(super) struct Screen {
     /// Multipart has none: each of its parts is a whole GIF.
     writer: Option<GifWriter>,
-    canvas: Arc<Canvas>,
-    shown: Option<Vec<Level>>,
-    /// Whether what is shown has other days or labels than `canvas`.
+    picture: Arc<Picture>,
+    shown: Option<Vec<Shade>>,
+    /// Whether what is shown has other slots or labels than `picture`.
     stale: bool,
 }
 
 impl Screen {
-    pub fn new(calendar: &Calendar, look: &Look, delivery: Delivery) -> Self {
-        let (layout, colours, scale) =
-            (Layout::new(calendar, look.labels), look.colours(), look.scale);
+    pub fn new(picture: Picture, delivery: Delivery) -> Self {
         // No loop extension: with one, a stream that has ended replays at 50 frames a second.
-        let writer = (delivery == Delivery::Endless)
-            .then(|| GifWriter::new(layout.width() * scale, layout.height() * scale, &colours));
-        Self {
-            writer,
-            canvas: Arc::new(Canvas { layout, colours, scale }),
-            shown: None,
-            stale: false,
-        }
+        let writer = (delivery == Delivery::Endless).then(|| GifWriter::of(&picture));
+        Self { writer, picture: Arc::new(picture), shown: None, stale: false }
     }
 
     pub fn is_blank(&self) -> bool {
         self.shown.is_none()
     }
 
-    /// Takes on the days and labels of a calendar with as many weeks.
-    pub fn set_calendar(&mut self, calendar: &Calendar) {
-        let layout = Layout::new(calendar, self.canvas.layout.labels);
-        self.stale = layout != self.canvas.layout;
-        self.canvas = Arc::new(Canvas { layout, ..*self.canvas });
+    /// Takes on a fresh graph's picture, unless its size differs: a GIF's canvas cannot change.
+    pub fn try_picture(&mut self, picture: Picture) -> bool {
+        let fits = picture.size() == self.picture.size();
+        if fits && picture != *self.picture {
+            (self.picture, self.stale) = (Arc::new(picture), true);
+        }
+        fits
     }
 
-    pub fn show(&mut self, cells: Vec<Level>, frames: &Frames) -> Bytes {
-        let Canvas { layout, colours, scale } = &*self.canvas;
-        let whole = || layout.paint(&cells, *scale);
-        // WebKit shows a part only once it has seen the next one start.
-        let part =
-            || frames.get(&self.canvas, None, &cells, || part(&self.canvas, &cells, PART_START));
-        let bytes = match (&mut self.writer, &self.shown) {
-            (None, None) => [PART_START, &part()].concat().into(),
-            (None, Some(_)) => part(),
-            (Some(writer), Some(shown)) if !self.stale => {
-                frames.get(&self.canvas, Some(shown), &cells, || {
-                    writer.frame(&layout.paint_changes(shown, &cells, *scale), FRAME_DELAY)
-                })
+    pub fn show(&mut self, frame: Frame, frames: &Frames) -> Bytes {
+        let (picture, frame) = (&self.picture, self.picture.geometry.complete(frame));
+        let shades = &frame.shades;
+        let bytes = match &mut self.writer {
+            Some(writer) => {
+                let is_clear = picture.colours.background == Background::Transparent;
+                let erased =
+                    (self.stale && is_clear).then(|| writer.erase(picture.size(), FRAME_DELAY));
+                let note = writer.note(&frame);
+                let before = self.shown.as_deref().filter(|_| !self.stale);
+                let mut encode = || writer.change(picture, before, shades, FRAME_DELAY);
+                // A whole frame is large, and sent once to each viewer.
+                let change = match before {
+                    Some(_) => frames.get(picture, before, shades, encode),
+                    None => encode().into(),
+                };
+                [&erased.unwrap_or_default()[..], &note, &change].concat().into()
             }
-            (Some(writer), Some(_)) if colours.background == Background::Transparent => {
-                let whole = whole();
-                let erased = writer.erase(whole.width, whole.height, FRAME_DELAY);
-                [erased, writer.frame(&whole, FRAME_DELAY)].concat().into()
+            None => {
+                // WebKit shows a part only once it has seen the next one start.
+                let part = frames.get(picture, None, shades, || part(picture, shades, PART_START));
+                if self.shown.is_none() { [PART_START, &part].concat().into() } else { part }
             }
-            (Some(writer), _) => writer.frame(&whole(), FRAME_DELAY).into(),
         };
-        (self.shown, self.stale) = (Some(cells), false);
+        (self.shown, self.stale) = (Some(frame.shades), false);
         bytes
     }
 
     pub fn end(&self) -> Bytes {
         match (&self.writer, &self.shown) {
             // The part that has been started needs a picture, or WebKit blanks the image.
-            (None, Some(shown)) => part(&self.canvas, shown, PARTS_END).into(),
+            (None, Some(shown)) => part(&self.picture, shown, PARTS_END).into(),
             _ => Bytes::from_static(&[TRAILER]),
         }
     }
 }
 
-fn part(Canvas { layout, colours, scale }: &Canvas, cells: &[Level], next: &[u8]) -> Vec<u8> {
-    [&gif::still(&layout.paint(cells, *scale), colours)[..], b"\r\n", next].concat()
+fn part(picture: &Picture, shades: &[Shade], next: &[u8]) -> Vec<u8> {
+    [&gif::still(&picture.paint(shades), &picture.colours)[..], b"\r\n", next].concat()
 }

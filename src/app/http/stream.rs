@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     App, app,
-    audience::Delivery,
+    audience::{Delivery, header},
     respond::{
         Caching, {self},
     },
@@ -22,13 +22,14 @@ use super::{
 use crate::{
     app::{cache::Wanted, limits::Seat},
     art::{
-        animation::{Animation, Frame},
-        calendar::Calendar,
-        options::Play,
+        calendar::Graphs, drawing::stage, frame::Frame, options::Options, scene::Scene,
+        timeline::Timeline,
     },
 };
 
 const LATE: Duration = Duration::from_millis(100);
+/// Cells times generations that are played in passing for a viewer who resumes.
+const MOST_SKIPPED_CELLS: usize = 2_000_000;
 
 pub(super) fn response(body: Body, delivery: Delivery) -> Response {
     let content_type = if delivery == Delivery::Multipart { MULTIPART } else { "image/gif" };
@@ -41,17 +42,23 @@ pub(super) fn response(body: Body, delivery: Delivery) -> Response {
 pub(super) fn body(
     app: &Arc<App>,
     visit: &Visit<'_>,
-    calendar: Arc<Calendar>,
+    graphs: &Graphs,
     delivery: Delivery,
     seat: Seat,
 ) -> Body {
-    let Visit { subject, options, .. } = visit;
+    let Visit { request, subject, options, .. } = visit;
+    let (scene, picture) = stage(graphs, options);
+    let (round, generation) = resumed(header(&request.headers, "x-quadlife-resume"), &scene);
+    let mut timeline = Timeline::streamed(&scene, &options.play, round);
+    timeline.by_ref().take(generation).for_each(drop);
     let viewer = Box::new(Viewer {
         wanted: app::wanted(subject, options),
-        animation: Animation::new(Arc::clone(&calendar), options.play),
-        screen: Screen::new(&calendar, &options.look, delivery),
-        calendar,
-        play: options.play,
+        graphs: graphs.clone(),
+        options: options.clone(),
+        screen: Screen::new(picture, delivery),
+        scene,
+        timeline,
+        round,
         due: Instant::now(),
         shutdown: app.shutdown.child_token(),
         app: Arc::clone(app),
@@ -68,12 +75,24 @@ pub(super) fn body(
     }))
 }
 
+/// The round and the generation from which the page's player asks to go on.
+fn resumed(header: &str, scene: &Scene) -> (usize, usize) {
+    let asked = header.split_once(' ').and_then(|(round, generation)| {
+        Some((usize::from(round.parse::<u16>().ok()?), generation.parse().ok()?))
+    });
+    asked
+        .filter(|&(_, generation)| generation <= MOST_SKIPPED_CELLS / scene.days.len())
+        .unwrap_or_default()
+}
+
 struct Viewer {
-    wanted: Option<Wanted>,
-    /// The calendar that the next replay starts from.
-    calendar: Arc<Calendar>,
-    play: Play,
-    animation: Animation,
+    wanted: Vec<Wanted>,
+    /// What the next round starts from.
+    graphs: Graphs,
+    options: Options,
+    scene: Arc<Scene>,
+    timeline: Timeline,
+    round: usize,
     screen: Screen,
     due: Instant,
     shutdown: CancellationToken,
@@ -96,8 +115,8 @@ impl Viewer {
         if late > LATE {
             self.app.metrics.late_frames.inc();
         }
-        self.due = next_due(self.due, late, frame.hold);
-        let bytes = self.screen.show(frame.cells, &self.app.frames);
+        self.due = next_due(self.due, late, frame.duration);
+        let bytes = self.screen.show(frame, &self.app.frames);
         // A crowd's arrival passes, and is no reason to turn the rest of it away.
         if !first {
             self.seat.worked(started.elapsed());
@@ -107,21 +126,23 @@ impl Viewer {
 
     fn next_frame(&mut self) -> Frame {
         // Asking from the moment the game settles gives a refresh five generations to arrive.
-        if let Some(wanted) = self.wanted.as_ref().filter(|_| self.animation.is_ending()) {
-            // A GIF's canvas cannot change size.
-            let latest = self
-                .app
-                .calendars
-                .latest(wanted)
-                .filter(|latest| latest.weeks() == self.calendar.weeks());
-            self.calendar = latest.unwrap_or_else(|| Arc::clone(&self.calendar));
+        if self.timeline.is_ending() {
+            for (wanted, year) in self.wanted.iter().zip(&mut self.graphs.own.years) {
+                if let Some(latest) = self.app.calendars.latest(wanted) {
+                    *year = Arc::new(latest.as_ref().clone().into());
+                }
+            }
         }
         loop {
-            if let Some(frame) = self.animation.next() {
+            if let Some(frame) = self.timeline.next() {
                 return frame;
             }
-            self.animation = Animation::new(Arc::clone(&self.calendar), self.play);
-            self.screen.set_calendar(&self.calendar);
+            let (scene, picture) = stage(&self.graphs, &self.options);
+            if self.screen.try_picture(picture) {
+                self.scene = scene;
+            }
+            self.round += 1;
+            self.timeline = Timeline::streamed(&self.scene, &self.options.play, self.round);
         }
     }
 }

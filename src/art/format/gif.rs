@@ -2,10 +2,13 @@
 
 use std::{borrow::Cow, time::Duration};
 
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Extension, Repeat};
 
-use super::lzw;
-use crate::art::picture::{Background, Colours, Ink, Raster};
+use super::{Animation, lzw};
+use crate::art::{
+    frame::{Frame, Shade},
+    picture::{Background, Colours, Ink, Picture, Raster},
+};
 
 /// The byte that ends a GIF.
 pub(crate) const TRAILER: u8 = b';';
@@ -17,6 +20,7 @@ const VALID: &str = "the palette and code size are valid";
 pub(crate) struct GifWriter {
     encoder: Encoder<Vec<u8>>,
     transparent: bool,
+    has_holes: bool,
 }
 
 impl GifWriter {
@@ -24,7 +28,13 @@ impl GifWriter {
     pub fn new(width: usize, height: usize, colours: &Colours) -> Self {
         let palette: Vec<u8> = colours.palette().flat_map(|(colour, _)| colour.0).collect();
         let encoder = Encoder::new(Vec::new(), width as u16, height as u16, &palette).expect(VALID);
-        Self { encoder, transparent: colours.background == Background::Transparent }
+        let transparent = colours.background == Background::Transparent;
+        Self { encoder, transparent, has_holes: colours.has_holes() }
+    }
+
+    pub fn of(picture: &Picture) -> Self {
+        let [width, height] = picture.size();
+        Self::new(width, height, &picture.colours)
     }
 
     /// Makes the GIF loop for ever.
@@ -33,25 +43,59 @@ impl GifWriter {
         self
     }
 
-    /// Draws a frame over the previous ones, and gives what has been written since the last call.
+    /// What has been written since the last call of any method that gives bytes.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(self.encoder.get_mut())
+    }
+
+    /// A comment with the generation and each owner's live cells, such as `12 80`.
+    /// An image tells a script nothing, so this is how the page knows what it shows.
+    pub fn note(&mut self, frame: &Frame) -> Vec<u8> {
+        let numbers = [&frame.generation].into_iter().chain(&frame.alive).map(usize::to_string);
+        let text = numbers.collect::<Vec<_>>().join(" ");
+        self.encoder
+            .write_raw_extension(Extension::Comment.into(), &[text.as_bytes()])
+            .expect(VALID);
+        self.take()
+    }
+
+    /// A frame that turns a picture of `before`, or an empty canvas, into one of `after`.
+    pub fn change(
+        &mut self,
+        picture: &Picture,
+        before: Option<&[Shade]>,
+        after: &[Shade],
+        delay: Duration,
+    ) -> Vec<u8> {
+        match before {
+            // Nothing that is drawn over a pixel can make it clear again.
+            _ if self.has_holes => {
+                self.write(&picture.paint(after), delay, DisposalMethod::Background)
+            }
+            Some(before) => self.frame(&picture.paint_changes(before, after), delay),
+            None => self.frame(&picture.paint(after), delay),
+        }
+    }
+
+    /// Draws a frame over the previous ones.
     pub fn frame(&mut self, raster: &Raster, delay: Duration) -> Vec<u8> {
         self.write(raster, delay, DisposalMethod::Keep)
     }
 
     /// A frame that leaves the canvas empty, as nothing drawn over it could.
-    pub fn erase(&mut self, width: usize, height: usize, delay: Duration) -> Vec<u8> {
+    pub fn erase(&mut self, [width, height]: [usize; 2], delay: Duration) -> Vec<u8> {
         self.write(&Raster::clear(width, height), delay, DisposalMethod::Background)
     }
 
     fn write(&mut self, raster: &Raster, delay: Duration, dispose: DisposalMethod) -> Vec<u8> {
         let raster = if self.transparent {
-            Cow::Owned(raster.map(without_blending))
+            Cow::Owned(raster.map(|ink| self.opaque_or_clear(ink)))
         } else {
             Cow::Borrowed(raster)
         };
         let data = lzw::compress(&raster.runs);
         self.encoder.get_mut().reserve(data.len() + data.len() / 255 + 24);
-        let frame = Frame {
+        let frame = gif::Frame {
             delay: ((delay.as_millis() + 5) / 10) as u16,
             dispose,
             transparent: Some(Ink::CLEAR.0),
@@ -60,19 +104,46 @@ impl GifWriter {
             width: raster.width as u16,
             height: raster.height as u16,
             buffer: data.into(),
-            ..Frame::default()
+            ..gif::Frame::default()
         };
         self.encoder.write_lzw_pre_encoded_frame(&frame).expect(VALID);
-        std::mem::take(self.encoder.get_mut())
+        self.take()
+    }
+
+    /// A GIF pixel is one or the other, and an edge blended with one background is a halo on another.
+    fn opaque_or_clear(&self, ink: Ink) -> Ink {
+        match ink {
+            _ if self.has_holes && ink == Ink::of(Shade::EMPTY) => Ink::CLEAR,
+            _ if !ink.is_label() => ink,
+            _ if ink.0 < Ink::label(Ink::FAINT).0 => Ink::CLEAR,
+            _ => Ink::label(1.0),
+        }
     }
 }
 
-/// A GIF pixel is opaque or clear, and an edge blended with one background is a halo on another.
-fn without_blending(ink: Ink) -> Ink {
-    match ink.0 {
-        cell if cell < Ink::BACKGROUND.0 => ink,
-        faint if faint < Ink::label(0.4).0 => Ink::CLEAR,
-        _ => Ink::label(1.0),
+/// A finite GIF that loops.
+pub(crate) struct Looping<'a> {
+    picture: &'a Picture,
+    writer: GifWriter,
+    header: Vec<u8>,
+}
+
+impl<'a> Looping<'a> {
+    pub fn new(picture: &'a Picture) -> Self {
+        let mut writer = GifWriter::of(picture).looping();
+        Self { picture, header: writer.take(), writer }
+    }
+}
+
+impl Animation for Looping<'_> {
+    fn frame(&mut self, before: Option<&Frame>, frame: &Frame) -> Vec<u8> {
+        let before = before.map(|before| &before.shades[..]);
+        let note = self.writer.note(frame);
+        [note, self.writer.change(self.picture, before, &frame.shades, frame.duration)].concat()
+    }
+
+    fn around(&self, _: &[Duration]) -> [Vec<u8>; 2] {
+        [self.header.clone(), vec![TRAILER]]
     }
 }
 

@@ -169,14 +169,17 @@ impl Bits {
 pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
     // Tables belong to threads, so that a viewer holds none between ticks.
     thread_local! {
-        static TABLES: RefCell<(Table<4>, Table<8>, Table<16>)> =
-            RefCell::new((Table::new(), Table::new(), Table::new()));
+        static FOR_4: RefCell<Table<4>> = RefCell::new(Table::new());
+        static FOR_8: RefCell<Table<8>> = RefCell::new(Table::new());
+        static FOR_16: RefCell<Table<16>> = RefCell::new(Table::new());
+        static FOR_32: RefCell<Table<32>> = RefCell::new(Table::new());
     }
-    TABLES.with_borrow_mut(|tables| match runs.iter().fold(0, |inks, run| inks | run.ink.0) {
-        0..4 => tables.0.compress(runs),
-        4..8 => tables.1.compress(runs),
-        _ => tables.2.compress(runs),
-    })
+    match runs.iter().fold(0, |inks, run| inks | run.ink.0) {
+        0..4 => FOR_4.with_borrow_mut(|table| table.compress(runs)),
+        4..8 => FOR_8.with_borrow_mut(|table| table.compress(runs)),
+        8..16 => FOR_16.with_borrow_mut(|table| table.compress(runs)),
+        _ => FOR_32.with_borrow_mut(|table| table.compress(runs)),
+    }
 }
 
 #[cfg(test)]
@@ -202,7 +205,7 @@ mod tests {
 
         #[test]
         fn an_independent_decoder_reads_any_runs(
-            runs in (2..=16u8, 2..300usize).prop_flat_map(|(inks, longest)| {
+            runs in (2..=32u8, 2..300usize).prop_flat_map(|(inks, longest)| {
                 prop::collection::vec((0..inks, 1..longest), 1..3000)
             }),
         ) {

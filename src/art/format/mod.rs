@@ -1,10 +1,51 @@
-//! The file formats, one to a module.
+//! The file formats, one to a module. They see frames and pictures, never calendars or games.
 
+mod animation;
 pub(crate) mod gif;
+pub(crate) mod json;
 mod lzw;
 pub(crate) mod png;
 pub(crate) mod ppm;
 pub(crate) mod svg;
 
-/// A finite image ends at the last generation that fits: camo relays about 5 MB.
-pub(crate) const MOST_BYTES: usize = 4_500_000;
+pub(crate) use animation::{Animation, MOST_BYTES, animate};
+
+/// A kind of file that [`render`](crate::render) writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// The finite game as a looping GIF.
+    Gif,
+    /// The finite game as an SVG, animated without script.
+    Svg,
+    /// One generation.
+    Png,
+    /// The calendar, and the finite game's populations.
+    Json,
+}
+
+/// Each format's extension and media type, in the order of the variants.
+const FORMATS: [(Format, &str, &str); 4] = [
+    (Format::Gif, "gif", "image/gif"),
+    (Format::Svg, "svg", "image/svg+xml"),
+    (Format::Png, "png", "image/png"),
+    (Format::Json, "json", "application/json"),
+];
+
+impl Format {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        FORMATS.into_iter().map(|(format, ..)| format)
+    }
+
+    pub(crate) fn from_extension(extension: &str) -> Option<Self> {
+        Self::all().find(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        FORMATS[self as usize].1
+    }
+
+    pub(crate) fn content_type(self) -> &'static str {
+        FORMATS[self as usize].2
+    }
+}

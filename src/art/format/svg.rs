@@ -4,39 +4,189 @@
 //! animation pulls past the canvas in steps. Without the animation, the strip
 //! rests on generation 0. Each colour of a generation is one invisible path
 //! with a marker, the cell, on every vertex: a cell costs about two bytes.
+//! Nothing fades, because a fade costs the reader most of a core.
 
 use std::{fmt::Write, time::Duration};
 
 use askama::filters::{Html, escape};
 
-use super::MOST_BYTES;
-use crate::{
-    art::{
-        calendar::WEEKDAYS,
-        picture::{
-            Background, CELL, Colours, Layout, MONTH_BASELINE, MONTH_SIZE, MONTHS, Notice, PITCH,
-            RADIUS, Scheme, WEEKDAY_LABELS, WEEKDAY_SIZE,
-        },
-    },
-    life::Level,
+use super::Animation;
+use crate::art::{
+    frame::{Frame, Shade},
+    picture::{CELL, Colours, Fill, Geometry, Ink, PITCH, RADIUS, Rgb, Scheme},
 };
-
-/// Rows of the strip from one generation to the next.
-const STRIDE: usize = 10;
 
 /// `write!` to a `String`, which cannot fail.
 macro_rules! put {
     ($($arguments:tt)*) => {{ let _ = write!($($arguments)*); }};
 }
 
-fn fills(svg: &mut String, colours: &Colours) {
-    match colours.background {
-        Background::Solid(colour) => put!(svg, ".page{{fill:#{colour}}}"),
-        Background::Transparent => put!(svg, ".page{{fill:none}}"),
+/// All that decides an SVG, but for its frames.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Svg {
+    pub geometry: Geometry,
+    pub scheme: Scheme,
+    pub title: String,
+    /// Its width and height, if not the picture's own.
+    pub canvas: Option<(usize, usize)>,
+}
+
+impl Svg {
+    /// A whole file of one frame.
+    pub fn still(&self, shades: &[Shade]) -> Vec<u8> {
+        let [start, end] = (&self).around(&[]);
+        [start, self.cells(shades, 0).into(), end].concat()
     }
-    put!(svg, "text{{fill:#{}}}", colours.labels);
-    for (level, colour) in colours.levels.iter().enumerate() {
-        put!(svg, ".l{level}{{fill:#{colour}}}");
+
+    /// Rows of the strip from one generation to the next: enough to keep the others out of sight.
+    fn stride(&self) -> usize {
+        (self.geometry.rows() + 3).max(self.geometry.height.div_ceil(PITCH) + 1)
+    }
+
+    /// Everything up to and including the background.
+    fn open(&self) -> String {
+        let Geometry { width, height, .. } = self.geometry;
+        let (outer_width, outer_height) = self.canvas.unwrap_or((width, height));
+        let mut svg = String::from(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" "#);
+        put!(
+            svg,
+            r#"width="{outer_width}" height="{outer_height}" viewBox="0 0 {width} {height}">"#
+        );
+        put!(svg, "<title>{}</title><style>", escaped(&self.title));
+        svg += r#"text{font-family:-apple-system,BlinkMacSystemFont,"Segoe UI","Noto Sans",Helvetica,Arial,sans-serif}"#;
+        self.fills(&mut svg, &self.scheme.colours);
+        if let Some(dark) = &self.scheme.when_dark {
+            svg += "@media(prefers-color-scheme:dark){";
+            self.fills(&mut svg, dark);
+            svg += "}";
+        }
+        svg += r#"</style><rect class="page" "#;
+        // The view box is centred on a canvas, so the background reaches out on every side.
+        let across = (outer_width * height).div_ceil(outer_height).max(width);
+        let down = (outer_height * width).div_ceil(outer_width).max(height);
+        match self.canvas {
+            Some(_) => put!(
+                svg,
+                r#"x="-{across}" y="-{down}" width="{}" height="{}"/>"#,
+                3 * across,
+                3 * down
+            ),
+            None => put!(svg, r#"width="{width}" height="{height}"/>"#),
+        }
+        svg
+    }
+
+    fn fills(&self, svg: &mut String, colours: &Colours) {
+        let fill =
+            |colour: Option<Rgb>| colour.map_or("none".into(), |colour| format!("#{colour}"));
+        put!(svg, ".page{{fill:{}}}", fill(colours.background.solid()));
+        put!(svg, "text{{fill:#{}}}", colours.labels);
+        if self.geometry.marks.iter().any(|mark| mark.fill == Fill::Faint) {
+            put!(svg, ".faint{{fill:#{};fill-opacity:{}}}", colours.labels, Ink::FAINT);
+        }
+        for (shade, colour) in colours.shades() {
+            put!(svg, ".l{}{{fill:{}}}", shade.index(), fill(colour));
+        }
+    }
+
+    fn backdrop(&self, svg: &mut String) {
+        for text in &self.geometry.texts {
+            let anchor = if text.ends_at_x { r#" text-anchor="end""# } else { "" };
+            put!(
+                svg,
+                r#"<text x="{}" y="{}" font-size="{}"{anchor}>"#,
+                text.x,
+                text.baseline,
+                text.size
+            );
+            put!(svg, "{}</text>", escaped(&text.text));
+        }
+        for mark in &self.geometry.marks {
+            let class = match mark.fill {
+                Fill::Shade(shade) => format!("l{}", shade.index()),
+                Fill::Faint => "faint".into(),
+            };
+            rectangle(svg, &class, [mark.x, mark.y, mark.width, mark.height, mark.radius]);
+        }
+    }
+
+    /// Everything before the first generation.
+    fn start(&self) -> String {
+        let Geometry { width, height, left, top, slots, .. } = &self.geometry;
+        let mut svg = self.open();
+        self.backdrop(&mut svg);
+        for shade in Shade::all(self.geometry.owners()).map(Shade::index) {
+            put!(svg, r#"<marker id="m{shade}" viewBox="0 0 {PITCH} {PITCH}" "#);
+            svg += r#"markerWidth="1" markerHeight="1" overflow="visible">"#;
+            rectangle(&mut svg, &format!("l{shade}"), [0, 0, CELL, CELL, RADIUS]);
+            put!(svg, "</marker><style>.m{shade}{{marker:url(#m{shade})}}</style>");
+        }
+        // The inner `svg` hides the rest of the strip when the image is given extra room.
+        put!(svg, r#"<svg width="{width}" height="{height}"><g fill="none" "#);
+        put!(svg, r#"transform="translate({left} {top}) scale({PITCH})">"#);
+        let drawn = (0..slots.len()).filter(|&slot| slots[slot]);
+        self.path(&mut svg, Shade::EMPTY, drawn, 0);
+        svg + r#"<g id="strip">"#
+    }
+
+    /// Only the first frame may stay for longer than the others.
+    fn end(&self, durations: &[Duration]) -> String {
+        let mut svg = String::from("</g></g></svg>");
+        if let [first, step, ..] = *durations {
+            let (total, steps) = (durations.iter().sum::<Duration>().as_millis(), durations.len());
+            let start = (first - step).as_millis() as f64 * 100.0 / total as f64;
+            put!(svg, "<style>#strip{{animation:play {total}ms steps({steps}) infinite}}");
+            put!(svg, "@keyframes play{{0%,{start:.5}%{{transform:translateY(0)}}");
+            put!(svg, "to{{transform:translateY(-{}px)}}}}", steps * self.stride());
+            svg += "@media(prefers-reduced-motion:reduce){#strip{animation:none}}</style>";
+        }
+        svg + "</svg>\n"
+    }
+
+    /// The live cells of the frame at this place on the strip.
+    fn cells(&self, shades: &[Shade], place: usize) -> String {
+        let mut svg = String::new();
+        for shade in Shade::all(self.geometry.owners()).skip(1) {
+            let slots = (0..shades.len()).filter(|&slot| shades[slot] == shade);
+            self.path(&mut svg, shade, slots, place * self.stride());
+        }
+        svg
+    }
+
+    /// A path with a vertex at each of these slots, moved down by some rows.
+    fn path(
+        &self,
+        svg: &mut String,
+        shade: Shade,
+        slots: impl Iterator<Item = usize>,
+        down: usize,
+    ) {
+        let columns = self.geometry.columns;
+        let mut cells = slots.map(|slot| (slot % columns, down + slot / columns));
+        let Some(mut last) = cells.next() else { return };
+        put!(svg, r#"<path class="m{}" d="M{} {}"#, shade.index(), last.0, last.1);
+        let (mut in_row, mut alone) = (false, true);
+        for (x, y) in cells {
+            let across = x as isize - last.0 as isize;
+            match (y - last.1, in_row) {
+                (0, true) => put!(svg, " {across}"),
+                (0, false) => put!(svg, "h{across}"),
+                (down, _) => put!(svg, "l{across} {down}"),
+            }
+            (in_row, alone, last) = (y == last.1, false, (x, y));
+        }
+        // Browsers disagree on the markers of a path that goes nowhere.
+        svg.push_str(if alone { r#"h0"/>"# } else { r#""/>"# });
+    }
+}
+
+impl Animation for &Svg {
+    fn frame(&mut self, _: Option<&Frame>, frame: &Frame) -> Vec<u8> {
+        self.cells(&frame.shades, frame.generation).into()
+    }
+
+    fn around(&self, durations: &[Duration]) -> [Vec<u8>; 2] {
+        [self.start().into(), self.end(durations).into()]
     }
 }
 
@@ -45,114 +195,9 @@ fn escaped(text: &str) -> impl std::fmt::Display {
     escaped
 }
 
-/// Everything up to and including the background.
-fn open(width: usize, height: usize, title: &str, scheme: &Scheme) -> String {
-    let mut svg = String::from(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" "#);
-    put!(svg, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#);
-    put!(svg, "<title>{}</title><style>", escaped(title));
-    svg += r#"text{font-family:-apple-system,BlinkMacSystemFont,"Segoe UI","Noto Sans",Helvetica,Arial,sans-serif}"#;
-    fills(&mut svg, &scheme.colours);
-    if let Some(dark) = &scheme.when_dark {
-        svg += "@media(prefers-color-scheme:dark){";
-        fills(&mut svg, dark);
-        svg += "}";
-    }
-    put!(svg, r#"</style><rect class="page" width="{width}" height="{height}"/>"#);
-    svg
-}
-
-fn text(svg: &mut String, x: usize, baseline: usize, size: usize, text: &str) {
-    put!(svg, r#"<text x="{x}" y="{baseline}" font-size="{size}">{}</text>"#, escaped(text));
-}
-
-fn cell(svg: &mut String, x: usize, y: usize, level: u8) {
+fn rectangle(svg: &mut String, class: &str, [x, y, width, height, radius]: [usize; 5]) {
     put!(
         svg,
-        r#"<rect class="l{level}" x="{x}" y="{y}" width="{CELL}" height="{CELL}" rx="{RADIUS}"/>"#
+        r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
     );
-}
-
-/// A path with a vertex at each cell, in reading order.
-fn path(svg: &mut String, level: Level, mut cells: impl Iterator<Item = (usize, usize)>) {
-    let Some(mut last) = cells.next() else { return };
-    put!(svg, r#"<path class="m{}" d="M{} {}"#, level.get(), last.0, last.1);
-    let (mut in_row, mut alone) = (false, true);
-    for (x, y) in cells {
-        let across = x as isize - last.0 as isize;
-        match (y - last.1, in_row) {
-            (0, true) => put!(svg, " {across}"),
-            (0, false) => put!(svg, "h{across}"),
-            (down, _) => put!(svg, "l{across} {down}"),
-        }
-        (in_row, alone, last) = (y == last.1, false, (x, y));
-    }
-    // Browsers disagree on the markers of a path that goes nowhere.
-    svg.push_str(if alone { r#"h0"/>"# } else { r#""/>"# });
-}
-
-/// The animation of `frames`, each the grid row by row and how long it shows.
-/// Only the first may show for longer than the others.
-pub(crate) fn animation(
-    layout: &Layout,
-    frames: impl Iterator<Item = (Vec<Level>, Duration)>,
-    title: &str,
-    scheme: &Scheme,
-) -> Vec<u8> {
-    let (width, height) = (layout.width(), layout.height());
-    let mut svg = open(width, height, title, scheme);
-    for &(column, month) in &layout.months {
-        text(&mut svg, layout.x(column), MONTH_BASELINE, MONTH_SIZE, MONTHS[month]);
-    }
-    for (_, name, baseline) in WEEKDAY_LABELS.into_iter().filter(|_| layout.labels) {
-        text(&mut svg, 0, baseline, WEEKDAY_SIZE, name);
-    }
-    for level in 0..5 {
-        put!(
-            svg,
-            r#"<marker id="m{level}" viewBox="0 0 {PITCH} {PITCH}" markerWidth="1" markerHeight="1" overflow="visible">"#
-        );
-        cell(&mut svg, 0, 0, level);
-        put!(svg, "</marker><style>.m{level}{{marker:url(#m{level})}}</style>");
-    }
-    // The inner `svg` hides the rest of the strip when the image is given extra room.
-    put!(svg, r#"<svg width="{width}" height="{height}"><g fill="none" "#);
-    put!(svg, r#"transform="translate({} {}) scale({PITCH})">"#, layout.x(0), layout.y(0));
-    let grid = || (0..WEEKDAYS).flat_map(|y| (0..layout.weeks).map(move |x| (x, y)));
-    path(&mut svg, Level::DEAD, grid().filter(|&(x, y)| layout.has_day(x, y)));
-    svg += r#"<g id="strip">"#;
-    let mut holds = Vec::new();
-    for (generation, (cells, hold)) in frames.enumerate() {
-        let before = svg.len();
-        for &level in &Level::ALL[1..] {
-            let cells = grid().zip(&cells).filter(|&(_, &cell)| cell == level);
-            path(&mut svg, level, cells.map(|((x, y), _)| (x, y + generation * STRIDE)));
-        }
-        if svg.len() > MOST_BYTES - 1000 {
-            svg.truncate(before);
-            break;
-        }
-        holds.push(hold.as_millis());
-    }
-    svg += "</g></g></svg>";
-    if let [first, step, ..] = holds[..] {
-        let (total, steps) = (holds.iter().sum::<u128>(), holds.len());
-        let start = (first - step) as f64 * 100.0 / total as f64;
-        put!(svg, "<style>#strip{{animation:play {total}ms steps({steps}) infinite}}");
-        put!(svg, "@keyframes play{{0%,{start:.5}%{{transform:translateY(0)}}");
-        put!(svg, "to{{transform:translateY(-{}px)}}}}", steps * STRIDE);
-        svg += "@media(prefers-reduced-motion:reduce){#strip{animation:none}}</style>";
-    }
-    (svg + "</svg>\n").into_bytes()
-}
-
-pub(crate) fn notice(notice: &Notice, scheme: &Scheme) -> Vec<u8> {
-    let lines: Vec<&str> = notice.lines.iter().map(|line| line.0.as_str()).collect();
-    let mut svg = open(Notice::WIDTH, Notice::HEIGHT, &lines.join(" "), scheme);
-    for (x, y, level) in Notice::GLIDER {
-        cell(&mut svg, x, y, level);
-    }
-    for (line, size, baseline) in &notice.lines {
-        text(&mut svg, Notice::TEXT_LEFT, *baseline, *size, line);
-    }
-    (svg + "</svg>\n").into_bytes()
 }

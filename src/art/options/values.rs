@@ -2,7 +2,21 @@
 
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
-use crate::art::picture::{Background, Rgb};
+use super::Years;
+use crate::{
+    art::{
+        calendar::{MOST_CALENDARS, Zone, today},
+        picture::{Background, Palette, Theme},
+    },
+    life::Rule,
+};
+
+/// Commits can be dated before GitHub, but not before Unix time.
+const FIRST_YEAR: i16 = 1970;
+const CANVAS_WIDTHS: RangeInclusive<usize> = 80..=3840;
+const CANVAS_HEIGHTS: RangeInclusive<usize> = 80..=2160;
+/// A browser sends nothing of a URL from its `#` on.
+const BLAME_THE_HASH: &str = "colours without their #, which cuts a URL short (or write it as %23)";
 
 /// The bare name, with no value, is true.
 pub(crate) fn boolean(value: &str) -> Result<bool, String> {
@@ -17,7 +31,7 @@ pub(super) fn number<T: FromStr + PartialOrd + Display>(
     value: &str,
     range: RangeInclusive<T>,
 ) -> Result<T, String> {
-    let number = value.parse().ok().filter(|number| range.contains(number));
+    let number = value.trim().parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("a whole number from {} to {}", range.start(), range.end()))
 }
 
@@ -26,41 +40,105 @@ pub(super) fn probability(value: &str) -> Result<f64, String> {
     probability.map(f64::abs).ok_or_else(|| "a probability from 0 to 1, such as 0.05".into())
 }
 
-pub(super) fn year(value: &str) -> Result<i16, String> {
-    // Commits can be dated before GitHub, but not before Unix time.
-    let now = crate::art::calendar::today().year();
-    number(value, 1970..=now).map_err(|_| format!("a year from 1970 to {now}"))
-}
-
-pub(super) fn word<T>(
-    value: &str,
-    words: impl IntoIterator<Item = (&'static str, T)>,
-) -> Result<T, String> {
-    let mut known = Vec::new();
-    for (word, meaning) in words {
-        if word.eq_ignore_ascii_case(value) {
-            return Ok(meaning);
-        }
-        known.push(word);
-    }
-    let last = known.pop().unwrap_or_default();
-    Err(format!("{} or {last}", known.join(", ")))
-}
-
-pub(super) fn palette(value: &str) -> Result<[Rgb; 5], String> {
-    let colours = value.split(['-', ',', ' ']).filter(|colour| !colour.is_empty()).map(Rgb::parse);
-    let colours = colours.collect::<Option<Vec<_>>>().and_then(|colours| colours.try_into().ok());
-    colours.ok_or_else(|| {
-        "five colours, such as ebedf0-9be9a8-40c463-30a14e-216e39 or eee,pink,f06,purple,navy"
-            .into()
+/// Its index among the words.
+pub(super) fn word(value: &str, words: &[&str]) -> Result<usize, String> {
+    let index = words.iter().position(|word| word.eq_ignore_ascii_case(value));
+    index.ok_or_else(|| {
+        let (others, last) = words.split_at(words.len() - 1);
+        format!("{} or {}", others.join(", "), last[0])
     })
 }
 
-pub(super) fn background(value: &str) -> Result<Background, String> {
-    if value.eq_ignore_ascii_case("transparent") {
-        return Ok(Background::Transparent);
+/// Adds those that are not listed yet.
+pub(super) fn accounts(value: &str, listed: &mut Vec<String>) -> Result<(), String> {
+    let names =
+        value.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty());
+    if names.clone().next().is_none() {
+        return Err("an account, such as ada or gitlab/ada".into());
     }
-    Rgb::parse(value)
-        .map(Background::Solid)
-        .ok_or_else(|| "transparent or a colour, such as 0d1117, fff or ivory".into())
+    for name in names.map(str::to_ascii_lowercase) {
+        if listed.len() > MOST_CALENDARS {
+            return Err(format!("fewer than {MOST_CALENDARS} accounts"));
+        }
+        if !listed.contains(&name) {
+            listed.push(name);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn rule(value: &str) -> Result<Rule, String> {
+    value.parse().map_err(|_| "a Life-like rule without B0, such as B3/S23, b36s23 or 23/36".into())
+}
+
+pub(super) fn years(value: &str) -> Result<Years, String> {
+    if value.eq_ignore_ascii_case("all") {
+        return Ok(Years::All);
+    }
+    let now = today().year();
+    let (first, last) = value.split_once(['-', '–']).unwrap_or((value, value));
+    match [first, last].map(|year| number(year, FIRST_YEAR..=now)) {
+        [Ok(first), Ok(last)] if (1..=MOST_CALENDARS).contains(&(first..=last).len()) => {
+            Ok(Years::Range(first..=last))
+        }
+        _ => Err(format!(
+            "a year from {FIRST_YEAR} to {now}, a range of up to {MOST_CALENDARS} such as 2019-2024, or all"
+        )),
+    }
+}
+
+pub(super) fn zone(value: &str) -> Result<Zone, String> {
+    Zone::parse(value).ok_or_else(|| "a time zone, such as America/Lima, -5 or 5:30".into())
+}
+
+pub(super) fn canvas(value: &str) -> Result<Option<(usize, usize)>, String> {
+    if value.eq_ignore_ascii_case("none") {
+        return Ok(None);
+    }
+    let (width, height) = value.split_once(['x', 'X', '×']).unwrap_or_default();
+    match (number(width, CANVAS_WIDTHS), number(height, CANVAS_HEIGHTS)) {
+        (Ok(width), Ok(height)) => Ok(Some((width, height))),
+        _ => Err("a width and a height such as 1200x630, from 80x80 to 3840x2160".into()),
+    }
+}
+
+pub(super) fn palette(value: &str) -> Result<Palette, String> {
+    let colours: Option<Vec<_>> = listed_colours(value).map(Background::parse).collect();
+    if let Some([empty, live @ ..]) = colours.as_deref()
+        && let [Some(a), Some(b), Some(c), Some(d)] =
+            *live.iter().map(|l| l.solid()).collect::<Vec<_>>()
+    {
+        return Ok(Palette { empty: *empty, live: [a, b, c, d] });
+    }
+    Err(match value.to_ascii_lowercase().as_str() {
+        "" => BLAME_THE_HASH.into(),
+        // The names of snk's palettes.
+        "github-dark" => "five colours (for GitHub's dark ones, use dark=true instead)".into(),
+        "github" | "github-light" => "five colours (leave it out for GitHub's own)".into(),
+        name if Theme::all().any(|theme| theme.name() == name) => {
+            format!("five colours (for a theme's, use theme={name} instead)")
+        }
+        _ => {
+            "five colours, such as ebedf0-9be9a8-40c463-30a14e-216e39 or eee,pink,f06,purple,navy; \
+            only the first can be transparent"
+                .into()
+        }
+    })
+}
+
+/// Splits at hyphens, commas and spaces, but not within `rgb(1, 2, 3)`.
+fn listed_colours(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_isize;
+    let separates = move |c: char| {
+        depth += isize::from(c == '(') - isize::from(c == ')');
+        depth == 0 && matches!(c, '-' | ',' | ' ')
+    };
+    list.split(separates).filter(|colour| !colour.is_empty())
+}
+
+pub(super) fn background(value: &str) -> Result<Background, String> {
+    Background::parse(value).ok_or_else(|| match value {
+        "" => BLAME_THE_HASH.into(),
+        _ => "transparent or a colour, such as 0d1117, fff or ivory".into(),
+    })
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Ink;
+use crate::art::frame::Shade;
 
 /// An opaque colour. It prints as six hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,20 +15,13 @@ impl Rgb {
         Self([red, green, blue])
     }
 
-    /// Reads any opaque CSS colour. Hexadecimal digits need no `#`.
-    pub fn parse(text: &str) -> Option<Self> {
-        // The parser recurses into `calc(…)`, as deep as the text goes.
-        let text = Some(text).filter(|text| text.len() <= 100)?;
-        let [red, green, blue, alpha] = csscolorparser::parse(text).ok()?.to_rgba8();
-        (alpha == u8::MAX).then_some(Self([red, green, blue]))
-    }
-
-    fn mixed_with(self, other: Self, share: u8) -> Self {
+    /// `share` of the other colour, out of 255.
+    pub(super) fn mixed_with(self, other: Self, share: u8) -> Self {
         let share = u16::from(share);
-        Self([0, 1, 2].map(|i| {
-            ((u16::from(self.0[i]) * (255 - share) + u16::from(other.0[i]) * share + 127) / 255)
-                as u8
-        }))
+        let mix = |own: u8, other: u8| {
+            ((u16::from(own) * (255 - share) + u16::from(other) * share + 127) / 255) as u8
+        };
+        Self([0, 1, 2].map(|channel| mix(self.0[channel], other.0[channel])))
     }
 
     /// WCAG's contrast ratio, from 1 to 21.
@@ -54,6 +48,29 @@ pub(crate) enum Background {
     Transparent,
 }
 
+impl Background {
+    /// Reads any CSS colour that is wholly opaque or wholly clear. Hexadecimal digits need no `#`.
+    pub fn parse(text: &str) -> Option<Self> {
+        if text.eq_ignore_ascii_case("none") {
+            return Some(Self::Transparent);
+        }
+        // The parser recurses into `calc(…)`, as deep as the text goes.
+        let text = Some(text).filter(|text| text.len() <= 100)?;
+        match csscolorparser::parse(text).ok()?.to_rgba8() {
+            [red, green, blue, u8::MAX] => Some(Self::Solid(Rgb([red, green, blue]))),
+            [.., 0] => Some(Self::Transparent),
+            _ => None,
+        }
+    }
+
+    pub fn solid(self) -> Option<Rgb> {
+        match self {
+            Self::Solid(colour) => Some(colour),
+            Self::Transparent => None,
+        }
+    }
+}
+
 impl fmt::Display for Background {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -64,14 +81,20 @@ impl fmt::Display for Background {
 }
 
 /// Every colour of one picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Colours {
+    /// An empty cell, and one person's four shades.
     pub levels: [Rgb; 5],
+    /// Whether an empty cell lets the background show.
+    pub hides_empty: bool,
+    /// Each contestant's four shades, in place of the one person's.
+    pub contest: Option<Box<[[Rgb; 4]]>>,
     pub background: Background,
     pub labels: Rgb,
 }
 
 /// The colours of a picture that can follow its reader.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Scheme {
     pub colours: Colours,
     /// What it changes to for a reader who prefers dark.
@@ -79,6 +102,24 @@ pub(crate) struct Scheme {
 }
 
 impl Colours {
+    /// One person's five colours, on a background of their own.
+    pub const fn new(levels: [Rgb; 5], background: Rgb, labels: Rgb) -> Self {
+        let background = Background::Solid(background);
+        Self { levels, hides_empty: false, contest: None, background, labels }
+    }
+
+    /// Every shade with its colour, or with none where the background shows.
+    pub fn shades(&self) -> impl Iterator<Item = (Shade, Option<Rgb>)> {
+        let live = self.contest.as_deref().map_or(&self.levels[1..], <[_]>::as_flattened);
+        let empty = (!self.hides_empty).then_some(self.levels[0]);
+        Shade::all(live.len() / 4).zip([empty].into_iter().chain(live.iter().copied().map(Some)))
+    }
+
+    /// Whether a cell that dies leaves a hole in the picture.
+    pub fn has_holes(&self) -> bool {
+        self.hides_empty && self.background == Background::Transparent
+    }
+
     /// These colours on another background, with labels that can still be read.
     pub fn on(self, background: Background) -> Self {
         /// About 4.4 to 1 against both white and GitHub's dark page.
@@ -100,7 +141,9 @@ impl Colours {
             Background::Transparent => (self.labels, coverage),
         };
         let clear = (label(0).0, 0);
-        let levels = self.levels.map(|level| (level, u8::MAX));
-        [clear].into_iter().chain(levels).chain(Ink::COVERAGES.map(label))
+        let shades =
+            || self.shades().map(move |(_, colour)| colour.map_or(label(0), |rgb| (rgb, u8::MAX)));
+        let (first_owners, others) = (shades().take(5), shades().skip(5));
+        [clear].into_iter().chain(first_owners).chain(Ink::COVERAGES.map(label)).chain(others)
     }
 }

@@ -1,17 +1,24 @@
-//! What the graph looks like: where each cell and label is, and in what colour.
+//! What a scene looks like: where each cell and label is, in what colour, and its pixels.
 
+mod backdrop;
+mod caption;
 mod colour;
-mod layout;
+mod contest_colours;
+mod geometry;
+mod look;
 mod notice;
 mod paint;
 mod raster;
+mod scoreboard;
 mod text;
 mod theme;
+mod zoom;
 
 pub(crate) use colour::{Background, Colours, Rgb, Scheme};
-pub(crate) use layout::{
-    CELL, Layout, MONTH_BASELINE, MONTH_SIZE, MONTHS, PITCH, RADIUS, WEEKDAY_LABELS, WEEKDAY_SIZE,
-};
-pub(crate) use notice::Notice;
+pub(crate) use geometry::{CELL, Fill, Geometry, PITCH, RADIUS};
+pub(crate) use look::{Look, Palette};
+pub(crate) use notice::notice;
+pub(crate) use paint::Picture;
 pub(crate) use raster::{Ink, Raster, Run};
 pub(crate) use theme::Theme;
+pub(crate) use zoom::Size;

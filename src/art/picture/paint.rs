@@ -1,148 +1,107 @@
-//! Turning a generation into a raster: the whole picture, or only what changed.
+//! Turning shades into a raster: the whole picture, or only what changed.
 
-use std::{ops::Range, sync::OnceLock};
+use std::{ops::Range, sync::Arc};
 
-use super::{
-    CELL, Ink, Layout, MONTH_BASELINE, MONTH_SIZE, MONTHS, PITCH, RADIUS, Raster, WEEKDAY_LABELS,
-    WEEKDAY_SIZE, text,
-};
-use crate::{art::calendar::WEEKDAYS, life::Level};
+use super::{Colours, Geometry, Ink, Raster, Size, backdrop::Backdrop, zoom::Zoom};
+use crate::art::frame::Shade;
 
-/// A month's name may take two weeks, less the gap after the second.
-const MONTH_WIDTH: usize = PITCH + CELL;
-
-/// Every label at one scale, as rows of pixels. All viewers share them.
-struct Lettering {
-    months: [Vec<Raster>; 12],
-    weekdays: [Vec<Raster>; 3],
+/// All that decides an image's pixels, but for its cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Picture {
+    pub geometry: Arc<Geometry>,
+    pub colours: Colours,
+    zoom: Zoom,
 }
 
-impl Lettering {
-    fn at(scale: usize, layout: &Layout) -> &'static Self {
-        static SCALES: [OnceLock<Lettering>; 4] = [const { OnceLock::new() }; 4];
-        SCALES[scale - 1].get_or_init(|| Self {
-            months: MONTHS.map(|name| {
-                let room = (MONTH_WIDTH * scale, layout.y(0) * scale);
-                text::line(name, MONTH_SIZE * scale, MONTH_BASELINE * scale, room)
-            }),
-            weekdays: WEEKDAY_LABELS.map(|(row, name, baseline)| {
-                let room = (layout.x(0) * scale, CELL * scale);
-                text::line(name, WEEKDAY_SIZE * scale, (baseline - layout.y(row)) * scale, room)
-            }),
-        })
+impl Picture {
+    pub fn new(geometry: Geometry, colours: Colours, size: Size) -> Self {
+        Self { zoom: Zoom::new(&geometry, size), geometry: Arc::new(geometry), colours }
     }
-}
 
-/// How many pixels the rounded corners take from each end of a cell's line.
-/// Corners are not blended, so that they suit any background and keep the palette small.
-pub(super) fn inset(line: usize, scale: usize) -> usize {
-    let radius = RADIUS * scale;
-    let from_edge = line.min(CELL * scale - 1 - line);
-    // Distances from the corner's centre to pixel centres, in half pixels.
-    let distance = |pixel: usize| (2 * (radius - pixel) - 1).pow(2);
-    (0..radius)
-        .filter(|&x| from_edge < radius && distance(x) + distance(from_edge) > (2 * radius).pow(2))
-        .count()
-}
-
-/// The part of the grid that a raster covers, and what to paint there.
-struct Patch<F> {
-    columns: Range<usize>,
-    rows: Range<usize>,
-    scale: usize,
-    between: Ink,
-    ink: F,
-}
-
-impl<F: Fn(usize, usize) -> Option<Ink>> Patch<F> {
-    /// `margin` paints what lies left of each line of each row.
-    fn paint(&self, raster: &mut Raster, margin: impl Fn(&mut Raster, usize, usize)) {
-        let (cell, pitch) = (CELL * self.scale, PITCH * self.scale);
-        let width = self.columns.len() * pitch - (pitch - cell);
-        let mut pixels = Raster::new(width, 1);
-        for row in self.rows.clone() {
-            if row > self.rows.start {
-                raster.push(self.between, raster.width * (pitch - cell));
-            }
-            let mut drawn_with = None;
-            for line in 0..cell {
-                let inset = inset(line, self.scale);
-                if drawn_with.replace(inset) != Some(inset) {
-                    pixels.runs.clear();
-                    let mut pen = 0;
-                    for (index, column) in self.columns.clone().enumerate() {
-                        if let Some(ink) = (self.ink)(column, row) {
-                            pixels.push(self.between, index * pitch + inset - pen);
-                            pixels.push(ink, cell - 2 * inset);
-                            pen = index * pitch + cell - inset;
-                        }
-                    }
-                    pixels.push(self.between, width - pen);
-                }
-                margin(raster, row, line);
-                raster.append(&pixels);
-            }
-        }
+    /// In the image's pixels.
+    pub fn size(&self) -> [usize; 2] {
+        [self.zoom.width, self.zoom.height]
     }
-}
 
-impl Layout {
-    /// The whole picture of `cells`, which are the grid row by row.
-    pub fn paint(&self, cells: &[Level], scale: usize) -> Raster {
-        let mut raster = Raster::new(self.width() * scale, self.height() * scale);
-        let lettering = self.labels.then(|| Lettering::at(scale, self));
-        if let Some(lettering) = lettering {
-            for line in 0..self.y(0) * scale {
-                let mut pen = 0;
-                for &(column, month) in &self.months {
-                    raster.push(Ink::BACKGROUND, self.x(column) * scale - pen);
-                    raster.append(&lettering.months[month][line]);
-                    pen = (self.x(column) + MONTH_WIDTH) * scale;
-                }
-                raster.push(Ink::BACKGROUND, raster.width - pen);
-            }
+    /// The lines of pixels in all cells. Painting and compressing take time in proportion.
+    pub fn cell_lines(&self) -> usize {
+        self.geometry.slots.len() * self.zoom.cell()
+    }
+
+    /// The whole picture of these shades, which are the grid row by row.
+    pub fn paint(&self, shades: &[Shade]) -> Raster {
+        let Geometry { columns: across, slots, .. } = &*self.geometry;
+        let backdrop = Backdrop::of(&self.geometry, self.zoom);
+        let mut pieces = backdrop.0.iter();
+        let mut raster = Raster::new(self.zoom.width, self.zoom.height);
+        for row in 0..self.geometry.rows() {
+            let Some(columns) = self.geometry.drawn_columns(row) else { continue };
+            let ink = |slot: usize| slots[slot].then(|| Ink::of(shades[slot]));
+            let inks = columns.map(|column| ink(row * across + column));
+            self.paint_row(inks, Ink::BACKGROUND, |line| {
+                raster.append(pieces.next().expect("a piece comes before each line"));
+                raster.append(line);
+            });
         }
-        let ink = |column, row| {
-            self.has_day(column, row).then(|| Ink::level(cells[row * self.weeks + column]))
-        };
-        let patch = Patch {
-            columns: 0..self.weeks,
-            rows: 0..WEEKDAYS,
-            scale,
-            between: Ink::BACKGROUND,
-            ink,
-        };
-        patch.paint(&mut raster, |raster, row, line| {
-            match lettering.zip(WEEKDAY_LABELS.iter().position(|label| label.0 == row)) {
-                Some((lettering, label)) => raster.append(&lettering.weekdays[label][line]),
-                None => raster.push(Ink::BACKGROUND, self.x(0) * scale),
-            }
-        });
+        pieces.for_each(|last| raster.append(last));
         raster
     }
 
     /// One rectangle around the cells that differ, clear everywhere else.
-    pub fn paint_changes(&self, before: &[Level], after: &[Level], scale: usize) -> Raster {
-        let changed = (0..after.len())
-            .filter(|&i| before[i] != after[i])
-            .map(|i| (i % self.weeks, i / self.weeks));
-        let grow = |range: Range<usize>, by: Range<usize>| {
-            range.start.min(by.start)..range.end.max(by.end)
-        };
-        let bounds = changed
-            .map(|(x, y)| (x..x + 1, y..y + 1))
-            .reduce(|a, b| (grow(a.0, b.0), grow(a.1, b.1)));
-        let Some((columns, rows)) = bounds else {
+    pub fn paint_changes(&self, before: &[Shade], after: &[Shade]) -> Raster {
+        let (zoom, across) = (self.zoom, self.geometry.columns);
+        let changed = (0..after.len()).filter(|&slot| before[slot] != after[slot]);
+        let Some((columns, rows)) = bounds(changed.map(|slot| (slot % across, slot / across)))
+        else {
             return Raster::clear(1, 1);
         };
-        let span = |cells: &Range<usize>| ((cells.len() - 1) * PITCH + CELL) * scale;
-        let mut raster = Raster::new(span(&columns), span(&rows));
-        (raster.left, raster.top) = (self.x(columns.start) * scale, self.y(rows.start) * scale);
-        let ink = |column, row| {
-            let i = row * self.weeks + column;
-            (before[i] != after[i]).then(|| Ink::level(after[i]))
-        };
-        Patch { columns, rows, scale, between: Ink::CLEAR, ink }.paint(&mut raster, |_, _, _| {});
+        let mut raster = Raster::new(zoom.extent(columns.len()), zoom.extent(rows.len()));
+        raster.left = zoom.x(self.geometry.left) + columns.start * zoom.pitch;
+        raster.top = zoom.y(self.geometry.top) + rows.start * zoom.pitch;
+        for row in rows.clone() {
+            if row > rows.start {
+                raster.push(Ink::CLEAR, raster.width * (zoom.pitch - zoom.cell()));
+            }
+            let ink = |slot: usize| (before[slot] != after[slot]).then(|| Ink::of(after[slot]));
+            let inks = columns.clone().map(|column| ink(row * across + column));
+            self.paint_row(inks, Ink::CLEAR, |line| raster.append(line));
+        }
         raster
     }
+
+    /// Hands over each line of pixels through a row of cells, from the top.
+    fn paint_row(
+        &self,
+        inks: impl ExactSizeIterator<Item = Option<Ink>> + Clone,
+        between: Ink,
+        mut take: impl FnMut(&Raster),
+    ) {
+        let (cell, pitch) = (self.zoom.cell(), self.zoom.pitch);
+        let mut pixels = Raster::new(self.zoom.extent(inks.len()), 1);
+        pixels.runs.reserve(2 * inks.len() + 1);
+        // Lines differ only in the corners, so most are the one before.
+        let mut painted_inset = None;
+        for line in 0..cell {
+            let inset = self.zoom.cell_inset(line);
+            if painted_inset.replace(inset) != Some(inset) {
+                pixels.runs.clear();
+                let mut pen = 0;
+                for (column, ink) in inks.clone().enumerate() {
+                    if let Some(ink) = ink {
+                        pixels.push(between, column * pitch + inset - pen);
+                        pixels.push(ink, cell - 2 * inset);
+                        pen = column * pitch + cell - inset;
+                    }
+                }
+                pixels.push(between, pixels.width - pen);
+            }
+            take(&pixels);
+        }
+    }
+}
+
+/// The columns and rows of the smallest rectangle around some cells.
+fn bounds(cells: impl Iterator<Item = (usize, usize)>) -> Option<(Range<usize>, Range<usize>)> {
+    let cover = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+    cells.map(|(x, y)| (x..x + 1, y..y + 1)).reduce(|a, b| (cover(a.0, b.0), cover(a.1, b.1)))
 }

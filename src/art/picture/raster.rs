@@ -1,9 +1,9 @@
 //! Pictures as runs of one ink. A frame is a few thousand runs, so nothing needs a canvas.
 
-use crate::life::Level;
+use crate::art::frame::Shade;
 
-/// An index into a picture's palette. The inks of cells come first, so a
-/// frame without labels needs only three bits a pixel.
+/// An index into a picture's palette. One person's shades come first, so that a frame without
+/// labels needs only three bits a pixel. The labels' inks follow, then other contestants' shades.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ink(pub u8);
 
@@ -14,16 +14,24 @@ impl Ink {
     /// How much of a pixel a letter covers, for each ink from `BACKGROUND` on.
     pub const COVERAGES: [u8; 6] = [0, 51, 102, 153, 204, 255];
 
-    pub fn level(level: Level) -> Self {
-        Self(1 + level.get())
+    /// The least coverage that still shows where pixels cannot blend.
+    pub const FAINT: f32 = 0.4;
+
+    pub fn of(shade: Shade) -> Self {
+        match shade.index() {
+            first_owners @ ..5 => Self(1 + first_owners),
+            others => Self(1 + others + Self::COVERAGES.len() as u8),
+        }
+    }
+
+    pub fn is_label(self) -> bool {
+        (Self::BACKGROUND.0..=Self::label(1.0).0).contains(&self.0)
     }
 
     /// The nearest ink for a pixel that a letter covers by 0 to 1.
     pub fn label(coverage: f32) -> Self {
-        Self(
-            Self::BACKGROUND.0
-                + (coverage.clamp(0.0, 1.0) * (Self::COVERAGES.len() - 1) as f32).round() as u8,
-        )
+        let steps = (Self::COVERAGES.len() - 1) as f32;
+        Self(Self::BACKGROUND.0 + (coverage.clamp(0.0, 1.0) * steps).round() as u8)
     }
 }
 

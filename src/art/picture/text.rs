@@ -1,10 +1,8 @@
-//! Lettering for the raster formats, in Noto Sans.
+//! Measuring text, and lettering it for the raster formats, in Noto Sans.
 
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
-
-use super::{Ink, Raster};
 
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
     FontRef::try_from_slice(notosans::REGULAR_TTF).expect("the built-in font is valid")
@@ -24,20 +22,35 @@ pub(super) fn width(text: &str, size: usize) -> usize {
     text.chars().map(|letter| advance(letter, size)).sum()
 }
 
-/// One line of text on the background, as a raster for each row of pixels.
-/// What does not fit in `width × height` is cut off.
-pub(super) fn line(
-    text: &str,
-    size: usize,
-    baseline: usize,
-    (width, height): (usize, usize),
-) -> Vec<Raster> {
+/// An SVG is set in the reader's font, which may run wider than ours.
+pub(super) fn width_in_any_font(text: &str, size: u8) -> usize {
+    (width(text, size.into()) * 10).div_ceil(9)
+}
+
+/// The text, or as much of its start as fits before an ellipsis.
+pub(super) fn shortened(text: &str, size: u8, room: usize) -> String {
+    if width_in_any_font(text, size) <= room {
+        return text.into();
+    }
+    let starts = text.char_indices().map(|(end, _)| format!("{}…", &text[..end]));
+    starts.take_while(|start| width_in_any_font(start, size) <= room).last().unwrap_or_default()
+}
+
+/// A line of text as how much of each pixel it covers, from 0 to 1.
+pub(super) struct Lettering {
+    pub width: usize,
+    /// Row by row. The baseline is `size` rows down.
+    pub coverage: Vec<f32>,
+}
+
+pub(super) fn letter(text: &str, size: usize) -> Lettering {
+    // The last letter may lean past its advance.
+    let (width, height) = (width(text, size) + size / 4 + 1, size * 4 / 3);
     let mut coverage = vec![0.0; width * height];
     let mut pen = 0;
     for letter in text.chars() {
-        let glyph = FONT
-            .glyph_id(letter)
-            .with_scale_and_position(em(size), point(pen as f32, baseline as f32));
+        let position = point(pen as f32, size as f32);
+        let glyph = FONT.glyph_id(letter).with_scale_and_position(em(size), position);
         pen += advance(letter, size);
         let Some(outline) = FONT.outline_glyph(glyph) else { continue };
         let corner = outline.px_bounds().min;
@@ -49,10 +62,5 @@ pub(super) fn line(
             }
         });
     }
-    let rows = coverage.chunks(width).map(|pixels| {
-        let mut row = Raster::new(width, 1);
-        pixels.iter().for_each(|&covered| row.push(Ink::label(covered), 1));
-        row
-    });
-    rows.collect()
+    Lettering { width, coverage }
 }

@@ -1,6 +1,6 @@
 //! The named themes, each in a light and a dark form.
 
-use super::{Background, Colours, Rgb};
+use super::{Colours, Rgb};
 
 /// Levels 0 to 4, the background, and the labels.
 type Form = [u32; 7];
@@ -69,18 +69,18 @@ impl Theme {
         let (_, light_form, dark_form) = THEMES[usize::from(self.0)];
         let [levels @ .., background, labels] =
             if dark { dark_form } else { light_form }.map(Rgb::hex);
-        Colours { levels, background: Background::Solid(background), labels }
+        Colours::new(levels, background, labels)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::Background, *};
 
     #[test]
     fn every_form_has_readable_labels_and_five_different_levels() {
         for (theme, dark) in Theme::all().flat_map(|theme| [(theme, false), (theme, true)]) {
-            let Colours { levels, background: Background::Solid(background), labels } =
+            let Colours { levels, background: Background::Solid(background), labels, .. } =
                 theme.colours(dark)
             else {
                 panic!("{} is transparent", theme.name());

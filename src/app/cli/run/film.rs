@@ -12,7 +12,7 @@ use crate::{
             gif::{GifWriter, TRAILER},
             ppm,
         },
-        picture::{Background, Colours, Ink, Raster, Rgb},
+        picture::{Colours, Ink, Raster, Rgb},
     },
     life::Level,
     pattern::Pattern,
@@ -23,8 +23,7 @@ const MOST_PIXELS: u64 = 100_000_000;
 const MOST_PPM_BYTES: u64 = 10_000_000_000;
 
 const WHITE: Rgb = Rgb::hex(0xffffff);
-const COLOURS: Colours =
-    Colours { levels: [WHITE; 5], background: Background::Solid(Rgb::hex(0)), labels: WHITE };
+const COLOURS: Colours = Colours::new([WHITE; 5], Rgb::hex(0), WHITE);
 
 /// The part of the universe that every picture shows.
 pub(super) struct View {
@@ -82,7 +81,7 @@ impl View {
             {
                 let start = line * width + (cell.x - self.x.start) as usize * self.scale;
                 raster.push(Ink::BACKGROUND, start - pen);
-                raster.push(Ink::level(Level::ALIVE), self.scale);
+                raster.push(Ink::of(Level::ALIVE.into()), self.scale);
                 pen = start + self.scale;
             }
         }

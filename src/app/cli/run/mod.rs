@@ -214,7 +214,7 @@ impl Run {
             topology == Topology::finite(pattern.width(), pattern.height(), Edges::Wrap),
             "its grid is no torus, as the immunity game's is; --universe torus overrides it"
         );
-        Universe::immunity(pattern, &self.immunity.options.play.immunity)
+        Universe::immunity(pattern, &self.immunity.options.play.rules.immunity)
     }
 
     /// All images have one size, so an expanding universe is played once just to measure it.

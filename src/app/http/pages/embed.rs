@@ -1,9 +1,9 @@
 //! The URLs of one configured animation, and the snippets that embed it.
 
 use crate::art::{
+    format::Format,
     options::Options,
     picture::{Background, Theme},
-    render::Format,
 };
 
 pub(super) struct Embed {
@@ -35,8 +35,9 @@ impl Embed {
 
     fn url(&self, format: Format, mut options: Options) -> String {
         // Outside GitHub a README has no proxy, and an endless image would keep its page loading.
-        options.camo = None;
-        options.camo = (format == Format::Gif && options.finite().is_none()).then_some(true);
+        options.delivery.camo = None;
+        options.delivery.camo =
+            (format == Format::Gif && options.finite().is_none()).then_some(true);
         with_query(format!("{}.{}", self.path, format.extension()), &options.query())
     }
 

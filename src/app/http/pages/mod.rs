@@ -34,10 +34,11 @@ use crate::{
         forge::{Forge, Subject},
     },
     art::{
-        calendar::{Calendar, today},
-        options::{Look, OptionError, Options, Parameter},
-        picture::{Colours, Layout, Theme},
-        render::Format,
+        calendar::{Graph, today},
+        drawing::stage,
+        format::Format,
+        options::{OptionError, Options, Parameter},
+        picture::{Colours, Geometry, Look, Theme},
     },
 };
 
@@ -45,7 +46,7 @@ use crate::{
 #[template(path = "home.html")]
 struct HomePage {
     embed: Embed,
-    layout: Layout,
+    layout: Arc<Geometry>,
     /// The snippet, with a place for the reader's login.
     example: String,
 }
@@ -54,7 +55,7 @@ struct HomePage {
 #[template(path = "user.html")]
 struct UserPage<'a> {
     embed: Embed,
-    layout: Layout,
+    layout: Arc<Geometry>,
     name: &'a str,
     /// The forge and the profile's URL. The demo has neither.
     profile: Option<(Forge, String)>,
@@ -95,8 +96,11 @@ impl UserPage<'_> {
 
     /// Back to GitHub's first year, and the chosen one if that is earlier.
     fn years(&self) -> Vec<String> {
-        let earlier = self.embed.options.year.filter(|&year| year < 2008);
-        (2008..=today().year()).rev().chain(earlier).map(|year| year.to_string()).collect()
+        let mut years: Vec<_> =
+            (2008..=today().year()).rev().map(|year| year.to_string()).collect();
+        let chosen = self.value("year");
+        years.extend((!chosen.is_empty() && !years.contains(&chosen)).then_some(chosen));
+        years
     }
 }
 
@@ -151,7 +155,7 @@ pub(super) async fn home(State(app): State<Arc<App>>, request: Parts) -> Respons
         None => {
             let demo = Embed {
                 origin: origin(&app, &request.headers),
-                path: Subject::Demo.path(),
+                path: Subject::Demo(0).path(),
                 options: Options::default(),
                 format: Format::Gif,
             };
@@ -162,7 +166,14 @@ pub(super) async fn home(State(app): State<Arc<App>>, request: Parts) -> Respons
                 ..demo
             };
             let page = HomePage {
-                layout: Layout::new(&Calendar::demo(), true),
+                layout: stage(
+                    &Subject::Demo(0)
+                        .graph(crate::app::forge::demo_years(0, &Default::default()))
+                        .into(),
+                    &demo.options,
+                )
+                .1
+                .geometry,
                 example: example.markdown(),
                 embed: demo,
             };
@@ -179,7 +190,7 @@ fn submitted(app: &App, request: &Parts, user: &str) -> Result<Response, Service
     let forge =
         field(request, "forge").and_then(|slug| Forge::named(&slug)).unwrap_or(Forge::GitHub);
     let subject = if user.trim().is_empty() {
-        Subject::Demo
+        Subject::Demo(0)
     } else {
         Subject::parse(user, forge, &app.sites)?
     };
@@ -192,32 +203,27 @@ fn submitted(app: &App, request: &Parts, user: &str) -> Result<Response, Service
 pub(super) async fn user(app: &App, visit: &Visit<'_>) -> Result<Response, ServiceError> {
     let Visit { request, subject, options, client, arrived } = visit;
     let embed = embed(app, request, subject, options.clone())?;
-    let calendar =
-        app.calendar(subject, options, *client, *arrived + CALENDAR_WAIT).await?.calendar;
+    let (graphs, _) = app.graphs(subject, options, *client, *arrived + CALENDAR_WAIT).await?;
     let profile = match subject {
-        Subject::Demo => None,
+        Subject::Demo(_) => None,
         Subject::User(account) => {
             Some((account.forge, app.sites.url(account.forge, &[account.login()]).into()))
         }
     };
-    let layout = Layout::new(&calendar, options.look.labels);
-    let page =
-        UserPage { embed, layout, name: subject.name(), profile, summary: summary(&calendar) };
+    let layout = stage(&graphs, options).1.geometry;
+    let page = UserPage {
+        embed,
+        layout,
+        name: subject.name(),
+        profile,
+        summary: summary(&graphs.people(&options.span)[0]),
+    };
     Ok(respond::payload(&html(&page)?, &request.headers, Caching::Revalidate))
 }
 
 /// "542 contributions, Mar 2025 to Mar 2026".
-fn summary(calendar: &Calendar) -> String {
-    let active_days =
-        || (calendar.levels().iter().filter(|level| level.is_alive()).count() as u64, "active day");
-    let (count, noun) = calendar.total().map_or_else(active_days, |total| (total, "contribution"));
-    let [first, last] =
-        [calendar.first(), calendar.last()].map(|day| day.strftime("%b %Y").to_string());
-    format!(
-        "{} {noun}{}, {first} to {last}",
-        indicatif::HumanCount(count),
-        if count == 1 { "" } else { "s" }
-    )
+fn summary(person: &Graph) -> String {
+    format!("{}, {}", person.total_in_words(), person.span_in_words())
 }
 
 pub(super) fn error(

@@ -10,7 +10,7 @@ const REMEMBERED: usize = 64;
 
 /// The last 64 states of a board. It keeps hashes, because every viewer has one.
 #[derive(Default)]
-pub(crate) struct History(VecDeque<u64>);
+pub(super) struct History(VecDeque<u64>);
 
 impl History {
     /// Records a state, and tells whether it matches a remembered one.

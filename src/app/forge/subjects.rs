@@ -1,0 +1,71 @@
+//! Everyone whom a request names, checked against each other and against its options.
+
+use std::sync::Arc;
+
+use super::{Account, Forge, Sites, Subject};
+use crate::art::{
+    calendar::{Activity, FIRST_DEMO_YEAR, Graph, today},
+    options::{OptionError, Options, Years},
+};
+
+/// The first person, the accounts merged into theirs, and their rivals.
+#[derive(Clone, Debug)]
+pub(crate) struct Subjects {
+    pub own: Subject,
+    pub with: Vec<Subject>,
+    pub vs: Vec<Subject>,
+}
+
+impl Subjects {
+    pub fn new(own: &Subject, options: &Options, sites: &Sites) -> Result<Self, OptionError> {
+        let years = &options.source.years;
+        let lacks_years = |subject: &Subject| *years != Years::Rolling && !subject.has_past_years();
+        if lacks_years(own) {
+            let takes = "a value for GitHub users only (leave it out for the last 12 months)";
+            return Err(OptionError::new("year", takes, &years.to_string()));
+        }
+        let mut named = vec![own.clone()];
+        let lists = [("with", &options.source.with), ("vs", &options.source.vs)];
+        for (parameter, name) in
+            lists.iter().flat_map(|(p, names)| names.iter().map(move |n| (*p, n)))
+        {
+            let refusal = |takes| OptionError::new(parameter, takes, name);
+            let subject = Subject::parse(name, Forge::GitHub, sites)
+                .map_err(|_| refusal("an account, such as ada or gitlab/ada"))?;
+            if named.contains(&subject) {
+                return Err(refusal("an account that is not named already"));
+            }
+            if lacks_years(&subject) {
+                return Err(refusal("only GitHub accounts when a year is given").beside("year"));
+            }
+            named.push(subject);
+        }
+        let vs = named.split_off(1 + options.source.with.len());
+        Ok(Self { own: own.clone(), with: named.split_off(1), vs })
+    }
+}
+
+impl Subject {
+    fn has_past_years(&self) -> bool {
+        matches!(self, Self::Demo(_) | Self::User(Account { forge: Forge::GitHub, .. }))
+    }
+
+    /// Its graph, from its calendars.
+    pub fn graph(&self, years: Vec<Arc<Activity>>) -> Graph {
+        let name = match self {
+            Self::Demo(_) => self.name().into(),
+            Self::User(_) => self.path()[1..].into(),
+        };
+        Graph { login: self.name().into(), name, years }
+    }
+}
+
+/// A made-up person's calendars.
+pub(crate) fn demo_years(person: u8, years: &Years) -> Vec<Arc<Activity>> {
+    let years = match years {
+        Years::Rolling => return vec![Arc::new(Activity::demo(person, None))],
+        Years::Range(years) => years.clone(),
+        Years::All => FIRST_DEMO_YEAR..=today().year(),
+    };
+    years.map(|year| Arc::new(Activity::demo(person, Some(year)))).collect()
+}

@@ -1,0 +1,51 @@
+//! What a timeline hands to a picture: grids of shades.
+
+use std::time::Duration;
+
+use crate::life::Level;
+
+/// The most people in a contest.
+pub(crate) const MOST_OWNERS: usize = 4;
+
+/// Which colour a cell is drawn in: that of an empty cell, or one of its owner's four.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Shade(u8);
+
+impl Shade {
+    pub const EMPTY: Self = Self(0);
+
+    /// Strength 1 is the faintest, 4 the strongest, and 0 is empty.
+    pub fn new(owner: u8, strength: u8) -> Self {
+        if strength == 0 { Self::EMPTY } else { Self(4 * owner + strength) }
+    }
+
+    /// Empty, then each owner's four shades from the faintest.
+    pub fn all(owners: usize) -> impl Iterator<Item = Self> {
+        (0..=4 * owners as u8).map(Self)
+    }
+
+    /// Its place in [`Shade::all`].
+    pub fn index(self) -> u8 {
+        self.0
+    }
+}
+
+/// The shade that a day has on one person's graph.
+impl From<Level> for Shade {
+    fn from(level: Level) -> Self {
+        Self(level.get())
+    }
+}
+
+/// One generation, ready to draw.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Frame {
+    /// 0 starts a round.
+    pub generation: usize,
+    /// Row by row.
+    pub shades: Vec<Shade>,
+    /// Each owner's live cells.
+    pub alive: Vec<usize>,
+    /// How long it stays.
+    pub duration: Duration,
+}

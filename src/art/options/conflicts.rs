@@ -1,0 +1,74 @@
+//! Combinations that make no sense. Each error names both parameters.
+
+use super::{OptionError, Options, PARAMETERS, Years};
+use crate::{
+    art::{calendar::MOST_CALENDARS, frame::MOST_OWNERS, scene::Layout, timeline::GameName},
+    life::Rule,
+};
+
+/// A career of 24 years needs this many pixels at one for each cell.
+const LOWEST_CAREER_CANVAS: usize = 200;
+
+pub(super) fn find(options: &Options) -> Vec<OptionError> {
+    let (source, rules) = (&options.source, &options.play.rules);
+    let immunity = rules.game == GameName::Immunity;
+    let (career, contest) = (source.years.is_career(), !source.vs.is_empty());
+    let has_layout = options.scene.layout != Layout::default();
+    let is_low = options.look.canvas.is_some_and(|(_, height)| height < LOWEST_CAREER_CANVAS);
+    let years = match &source.years {
+        Years::Range(years) => years.len(),
+        Years::Rolling | Years::All => 1,
+    };
+    let calendars = years * (1 + source.with.len()) + source.vs.len();
+    let conflicts = [
+        (
+            immunity && rules.rule != Rule::CONWAY,
+            ["rule", "game"],
+            "only B3/S23 in the immunity game",
+        ),
+        (
+            immunity && !rules.decay,
+            ["decay", "game"],
+            "no part in the immunity game: use max_immunity=0",
+        ),
+        (
+            career && options.span.months < 12,
+            ["months", "year"],
+            "only 12 when year is a range or all",
+        ),
+        (career && has_layout, ["layout", "year"], "only calendar when year is a range or all"),
+        (
+            career && is_low,
+            ["canvas", "year"],
+            "a height of 200 or more when year is a range or all",
+        ),
+        (
+            contest && career,
+            ["year", "vs"],
+            "one year at most with vs, where each person has one band",
+        ),
+        (contest && has_layout, ["layout", "vs"], "only calendar with vs"),
+        (
+            contest && immunity,
+            ["game", "vs"],
+            "quad, two or classic with vs, where chance has no part",
+        ),
+        (
+            source.vs.len() >= MOST_OWNERS,
+            ["vs", "vs"],
+            "three accounts at most, for a contest of four",
+        ),
+        (
+            calendars > MOST_CALENDARS,
+            ["with", "year"],
+            "no more accounts than make 24 calendars, with year and vs",
+        ),
+    ];
+    let found = conflicts.into_iter().filter(|(is_found, ..)| *is_found);
+    let error = |(_, [name, other], takes): (_, [&'static str; 2], _)| {
+        let parameter = PARAMETERS.iter().find(|parameter| parameter.name == name);
+        OptionError::new(name, takes, &parameter.map(|p| p.value(options)).unwrap_or_default())
+            .beside(other)
+    };
+    found.map(error).collect()
+}

@@ -1,0 +1,161 @@
+//! The options in their parts, one for each stage, and the styles that preset them.
+
+use std::{fmt, ops::RangeInclusive, time::Duration};
+
+use crate::art::{
+    calendar::{Span, Zone},
+    format::Format,
+    picture::{Background, Look},
+    scene::{Layout, SceneOptions, WeekStart},
+    timeline::{Play, SPARKED_ROUND, Shading},
+};
+
+/// What to play and how to draw it: the parameters of the HTTP routes.
+///
+/// ```
+/// use quadlife::Options;
+///
+/// assert_eq!(Options::from_query("Dark=yes&v=2")?, Options::from_query("dark")?);
+/// let error = Options::from_query("scale=9").unwrap_err();
+/// assert_eq!(error.to_string(), r#"scale takes a whole number from 1 to 4, not "9""#);
+/// # Ok::<(), quadlife::OptionError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub(crate) style: Style,
+    pub(crate) source: Source,
+    pub(crate) span: Span,
+    pub(crate) scene: SceneOptions,
+    pub(crate) play: Play,
+    pub(crate) look: Look,
+    pub(crate) delivery: Delivery,
+    /// The one that a still shows.
+    pub(crate) generation: usize,
+}
+
+/// A bundle of defaults for the other options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Style {
+    Original,
+    Lively,
+}
+
+/// What to fetch.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Source {
+    pub years: Years,
+    /// Accounts as they were typed, in lower case. The application knows how to read them.
+    pub with: Vec<String>,
+    pub vs: Vec<String>,
+    pub cachebust: bool,
+}
+
+/// It prints as the `year` parameter takes it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Years {
+    /// The last 12 months.
+    #[default]
+    Rolling,
+    /// One calendar year or more.
+    Range(RangeInclusive<i16>),
+    /// From the first with a contribution.
+    All,
+}
+
+impl Years {
+    /// Whether it may be more than one.
+    pub fn is_career(&self) -> bool {
+        match self {
+            Self::Rolling => false,
+            Self::Range(years) => years.start() < years.end(),
+            Self::All => true,
+        }
+    }
+}
+
+impl fmt::Display for Years {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rolling => Ok(()),
+            Self::Range(years) if self.is_career() => {
+                write!(f, "{}-{}", years.start(), years.end())
+            }
+            Self::Range(year) => write!(f, "{}", year.start()),
+            Self::All => f.write_str("all"),
+        }
+    }
+}
+
+/// Whether a GIF is endless or finite, and how long a finite image is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Delivery {
+    pub camo: Option<bool>,
+    pub seed: bool,
+    pub frames: Option<usize>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            style: Style::Original,
+            source: Source::default(),
+            span: Span { months: 12, zone: Zone::Utc },
+            scene: SceneOptions {
+                layout: Layout::default(),
+                week_start: WeekStart::Sunday,
+                labels: true,
+                caption: false,
+            },
+            play: Play::default(),
+            look: Look::default(),
+            delivery: Delivery::default(),
+            generation: 0,
+        }
+    }
+}
+
+impl Options {
+    /// A style's defaults.
+    pub(crate) fn in_style(style: Style) -> Self {
+        let plain = Self::default();
+        match style {
+            Style::Original => plain,
+            Style::Lively => Self {
+                style,
+                play: Play {
+                    shading: Shading::AGE,
+                    sweep: true,
+                    sparks: true,
+                    delay: Duration::from_millis(160),
+                    hold: Duration::from_millis(2500),
+                    ..plain.play
+                },
+                look: Look { padding: 8, ..plain.look },
+                ..plain
+            },
+        }
+    }
+
+    /// The look, with what the style says of this format.
+    pub(crate) fn look_in(&self, format: Format) -> Look {
+        let is_clear = self.style == Style::Lively && format == Format::Svg;
+        let background = self.look.background.or(is_clear.then_some(Background::Transparent));
+        Look { background, ..self.look }
+    }
+
+    /// Whether the parameters ask for a finite GIF, an endless one, or neither.
+    pub(crate) fn finite(&self) -> Option<bool> {
+        let Delivery { camo, seed, frames } = self.delivery;
+        if seed || frames.is_some() { Some(true) } else { camo }
+    }
+
+    /// The most generations that a finite image shows.
+    pub(crate) fn most_frames(&self) -> usize {
+        match (self.delivery.frames, self.style) {
+            (Some(frames), _) => frames,
+            _ if self.delivery.seed => 250,
+            (None, Style::Lively) => SPARKED_ROUND,
+            (None, Style::Original) => 50,
+        }
+    }
+}

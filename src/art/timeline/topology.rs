@@ -1,0 +1,35 @@
+//! Which slots of a scene are neighbours.
+
+use crate::{art::scene::Scene, life::Edges};
+
+#[derive(Clone, Copy)]
+pub(super) struct Topology {
+    width: usize,
+    height: usize,
+    pub sides_meet: bool,
+    pub ends_meet: bool,
+}
+
+impl Topology {
+    /// In a contest the top meets the bottom, so that nobody has an edge at their back.
+    pub fn new(scene: &Scene, edges: Edges) -> Self {
+        let wraps = edges == Edges::Wrap;
+        let (width, height) = (scene.width, scene.height());
+        Self { width, height, sides_meet: wraps, ends_meet: wraps || scene.is_contest() }
+    }
+
+    pub fn neighbours(self, slot: usize) -> impl Iterator<Item = usize> {
+        let columns = around(slot % self.width, self.width, self.sides_meet);
+        let rows = around(slot / self.width, self.height, self.ends_meet);
+        const OFFSETS: [(usize, usize); 8] =
+            [(0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (0, 2), (1, 2), (2, 2)];
+        OFFSETS.into_iter().filter_map(move |(x, y)| Some(rows[y]? * self.width + columns[x]?))
+    }
+}
+
+/// The place before this one, itself, and the place after.
+fn around(at: usize, length: usize, wraps: bool) -> [Option<usize>; 3] {
+    let before = if at > 0 { Some(at - 1) } else { wraps.then_some(length - 1) };
+    let after = if at + 1 < length { Some(at + 1) } else { wraps.then_some(0) };
+    [before, Some(at), after]
+}
