@@ -36,8 +36,23 @@ pub struct Board {
 #[derive(Clone, Debug)]
 enum Cells {
     Levels(Vec<Level>),
-    /// The levels are written out when they are first asked for after a step.
-    Tiled(Box<Tiles>, OnceLock<Vec<Level>>),
+    Tiled(Box<TiledCells>),
+}
+
+#[derive(Clone, Debug)]
+struct TiledCells {
+    tiles: Tiles,
+    /// Written out when they are first asked for after a step.
+    levels: OnceLock<Vec<Level>>,
+}
+
+impl TiledCells {
+    fn set(&mut self, x: usize, y: usize, index: usize, level: Level) {
+        self.tiles.set(x as i64, y as i64, level.is_alive());
+        if let Some(levels) = self.levels.get_mut() {
+            levels[index] = level;
+        }
+    }
 }
 
 impl Board {
@@ -56,7 +71,7 @@ impl Board {
         let levels = match self.cells {
             Cells::Levels(levels) => levels,
             // They are joined along the old edges.
-            Cells::Tiled(ref tiles, _) => self.levels_of(tiles),
+            Cells::Tiled(ref tiled) => self.levels_of(&tiled.tiles),
         };
         Self { edges, cells: Cells::Levels(levels), ..self }
     }
@@ -80,37 +95,35 @@ impl Board {
     pub fn population(&self) -> usize {
         match &self.cells {
             Cells::Levels(levels) => levels.iter().filter(|cell| cell.is_alive()).count(),
-            Cells::Tiled(tiles, _) => tiles.population(),
+            Cells::Tiled(tiled) => tiled.tiles.population(),
         }
     }
 
     /// Every cell, row by row.
-    #[inline]
     pub fn cells(&self) -> &[Level] {
         match &self.cells {
             Cells::Levels(levels) => levels,
-            Cells::Tiled(tiles, levels) => levels.get_or_init(|| self.levels_of(tiles)),
+            Cells::Tiled(tiled) => tiled.levels.get_or_init(|| self.levels_of(&tiled.tiles)),
         }
     }
 
     /// A cell's level. Outside the board, every cell is dead.
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> Level {
-        self.index(x, y).map_or(Level::DEAD, |index| self.cells()[index])
+        match &self.cells {
+            Cells::Levels(levels) => self.index(x, y).map_or(Level::DEAD, |index| levels[index]),
+            Cells::Tiled(tiled) => tiled.tiles.is_alive(x as i64, y as i64).into(),
+        }
     }
 
     /// Sets a cell, to the game's top level at most. Outside the board, nothing happens.
+    #[inline]
     pub fn set(&mut self, x: usize, y: usize, level: Level) {
         let Some(index) = self.index(x, y) else { return };
         let level = level.min(self.game.top_level());
         match &mut self.cells {
             Cells::Levels(levels) => levels[index] = level,
-            Cells::Tiled(tiles, levels) => {
-                tiles.set(x as i64, y as i64, level.is_alive());
-                if let Some(levels) = levels.get_mut() {
-                    levels[index] = level;
-                }
-            }
+            Cells::Tiled(tiled) => tiled.set(x, y, index, level),
         }
     }
 
@@ -140,9 +153,9 @@ impl Board {
                 });
                 *levels = next;
             }
-            Cells::Tiled(tiles, levels) => {
-                tiles.step();
-                levels.take();
+            Cells::Tiled(tiled) => {
+                tiled.tiles.step();
+                tiled.levels.take();
             }
         }
         self.generation += 1;
@@ -154,11 +167,11 @@ impl Board {
             && self.width.min(self.height) >= LEAST_TILED_SIDE
         {
             let topology = Topology::finite(self.width, self.height, self.edges);
-            let mut tiles = Box::new(Tiles::new(rule, topology, usize::MAX));
+            let mut tiles = Tiles::new(rule, topology, usize::MAX);
             for (index, _) in levels.iter().enumerate().filter(|(_, level)| level.is_alive()) {
                 tiles.set((index % self.width) as i64, (index / self.width) as i64, true);
             }
-            self.cells = Cells::Tiled(tiles, OnceLock::new());
+            self.cells = Cells::Tiled(Box::new(TiledCells { tiles, levels: OnceLock::new() }));
         }
     }
 

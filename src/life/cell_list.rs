@@ -8,6 +8,12 @@ use super::{Axis, Game, Level, Topology, neighbours::Tally};
 #[derive(Clone, Debug, Default)]
 pub(super) struct CellList(BTreeMap<(i64, i64), Level>);
 
+struct Cell {
+    x: i64,
+    y: i64,
+    level: Level,
+}
+
 /// A place in a row: the level there, and a count of cells near it.
 #[derive(Clone, Copy)]
 struct Place {
@@ -39,11 +45,13 @@ impl CellList {
     }
 
     /// The next generation, or `None` as soon as it has more than `most_cells`.
-    /// Going row by row, it needs little memory besides the two generations.
+    /// Going row by row, it never holds the neighbours of all cells at once.
     pub fn next(&self, game: Game, topology: Topology, most_cells: usize) -> Option<Self> {
+        let cells: Vec<_> = self.live_cells().map(|(x, y, level)| Cell { x, y, level }).collect();
+        let rows: Vec<_> = cells.chunk_by(|a, b| a.y == b.y).collect();
         let (mut next, mut columns, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
-        for y in self.rows_within_reach(topology.y) {
-            self.count_columns(y, topology.y, &mut columns);
+        for y in rows_within_reach(&rows, topology.y) {
+            count_columns(&rows, y, topology.y, &mut columns);
             count_blocks(&columns, topology.x, &mut blocks);
             for &Place { x, level, tally } in &blocks {
                 let level = game.next(level, tally - Tally::of(level));
@@ -57,31 +65,33 @@ impl CellList {
         }
         Some(Self(next.into_iter().collect()))
     }
+}
 
-    /// The rows that hold live cells, or lie beside one that does.
-    fn rows_within_reach(&self, axis: Axis) -> Vec<i64> {
-        let mut rows: Vec<i64> = self.0.keys().map(|&(y, _)| y).collect();
-        rows.dedup();
-        let around = |&y: &i64| (-1..=1).filter_map(move |dy| axis.moved(y, dy));
-        let mut rows: Vec<i64> = rows.iter().flat_map(around).collect();
-        rows.sort_unstable();
-        rows.dedup();
-        rows
+/// The rows that hold live cells, or lie beside one that does.
+fn rows_within_reach(rows: &[&[Cell]], axis: Axis) -> Vec<i64> {
+    let mut reached = Vec::with_capacity(3 * rows.len());
+    for dy in [-1, 0, 1] {
+        reached.extend(rows.iter().filter_map(|row| axis.moved(row[0].y, dy)));
     }
+    reached.sort();
+    reached.dedup();
+    reached
+}
 
-    /// Counts each cell of a row together with the cells above and below it.
-    fn count_columns(&self, y: i64, axis: Axis, columns: &mut Vec<Place>) {
-        columns.clear();
-        for dy in [-1, 0, 1] {
-            let Some(row) = axis.moved(y, dy) else { continue };
-            let cells = self.0.range((row, i64::MIN)..).take_while(|((y, _), _)| *y == row);
-            columns.extend(cells.map(|(&(_, x), &cell)| {
-                let level = if dy == 0 { cell } else { Level::DEAD };
-                Place { x, level, tally: Tally::of(cell) }
+/// Counts each cell of a row together with the cells above and below it.
+fn count_columns(rows: &[&[Cell]], y: i64, axis: Axis, columns: &mut Vec<Place>) {
+    columns.clear();
+    for dy in [-1, 0, 1] {
+        if let Some(y) = axis.moved(y, dy)
+            && let Ok(found) = rows.binary_search_by_key(&y, |row| row[0].y)
+        {
+            columns.extend(rows[found].iter().map(|cell| {
+                let level = if dy == 0 { cell.level } else { Level::DEAD };
+                Place { x: cell.x, level, tally: Tally::of(cell.level) }
             }));
         }
-        sort_and_add_up(columns);
     }
+    sort_and_add_up(columns);
 }
 
 /// Counts each column together with those beside it, which makes blocks of nine cells.

@@ -91,6 +91,7 @@ impl Game {
     }
 
     /// The definition of every game. The tests hold the tiles to it.
+    #[inline]
     pub(super) fn next(self, cell: Level, neighbours: Tally) -> Level {
         match (cell.is_alive(), neighbours.alive()) {
             (false, count) if self.rule.is_born(count) => newborn(neighbours),

@@ -21,7 +21,9 @@ pub(super) struct Tally(u32);
 
 impl Tally {
     pub fn of(cell: Level) -> Self {
-        Self(u32::from(cell.is_alive()) * (1 | 1 << (4 * cell.get())))
+        // A hexadecimal digit is a counter. The spare entries save a bounds check.
+        const BY_LEVEL: [u32; 8] = [0, 0x00011, 0x00101, 0x01001, 0x10001, 0, 0, 0];
+        Self(BY_LEVEL[usize::from(cell.get()) % 8])
     }
 
     pub fn alive(self) -> u8 {

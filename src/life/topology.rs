@@ -27,7 +27,8 @@ impl Axis {
         let to = at.wrapping_add(offset);
         match self {
             Self::Finite(length, Edges::Wrap) => to.checked_rem_euclid(length as i64),
-            _ => self.contains(to).then_some(to),
+            Self::Finite(_, Edges::Dead) => self.contains(to).then_some(to),
+            Self::Endless => Some(to),
         }
     }
 }

@@ -44,20 +44,9 @@ impl<'a> Lines<'a> {
         self.filter(|line| !line.text.is_empty() && !line.is_comment())
     }
 
-    /// The rule on a line of its own, in any format: `#r 23/36`, `#R 23/36` or `rule = B36/S23`.
+    /// The first rule that stands on a line of its own.
     pub fn stated_rule(mut self) -> Result<Option<FileRule>, PatternError> {
-        let rule = |line: Line<'a>| {
-            let (name, rest) = line.text.split_at(line.text.find([' ', '\t', '=', ':'])?);
-            if !["#r", "rule"].iter().any(|known| name.eq_ignore_ascii_case(known)) {
-                return None;
-            }
-            let text = rest.trim_start_matches([' ', '\t', '=', ':']);
-            let rule = line.rule(text);
-            // In RLE, #R also gives a position, and a title may start with "Rule".
-            let is_meant = text.contains('/') || name == "#r" || rest.trim().starts_with('=');
-            (rule.is_ok() || is_meant && !text.contains(is_blank)).then_some(rule)
-        };
-        self.find_map(rule).transpose()
+        self.find_map(|line| line.stated_rule()).transpose()
     }
 
     /// Moves past the header, if there is one. Anything above it is a title, unless it looks like cells.
@@ -147,6 +136,20 @@ impl Line<'_> {
 
     pub fn rule(&self, text: &str) -> Result<FileRule, PatternError> {
         FileRule::parse(text).map_err(|cause| self.error(cause))
+    }
+
+    /// In any format, a line may be `#r 23/36`, `#R 23/36` or `rule = B36/S23`.
+    pub fn stated_rule(&self) -> Option<Result<FileRule, PatternError>> {
+        const SEPARATORS: [char; 4] = [' ', '\t', '=', ':'];
+        let (name, rest) = self.text.split_at(self.text.find(SEPARATORS)?);
+        if !["#r", "rule"].iter().any(|known| name.eq_ignore_ascii_case(known)) {
+            return None;
+        }
+        let text = rest.trim_start_matches(SEPARATORS);
+        let rule = self.rule(text);
+        // In RLE, #R also gives a position, and a title may start with "Rule".
+        let is_meant = text.contains('/') || name == "#r" || rest.trim().starts_with('=');
+        (rule.is_ok() || is_meant && !text.contains(is_blank)).then_some(rule)
     }
 
     /// Refuses to let a pattern grow to this many live cells, before they take memory.

@@ -6,6 +6,9 @@ use crate::{
     text::quoted,
 };
 
+/// In bytes, and far more than any rule needs. It spares copying a huge line.
+const LONGEST_RULE: usize = 2000;
+
 /// All that a text such as `LifeHistory:T30,20` says.
 #[derive(Clone, Copy)]
 pub(super) struct FileRule {
@@ -38,8 +41,10 @@ impl FileRule {
 
 /// A Life-like rule in any notation that Golly reads. A refusal names the family that it met.
 pub(crate) fn parse_rule(text: &str) -> Result<Rule, String> {
-    // No rule is told from another by more than this.
-    let text = text.trim().chars().take(200).collect::<String>().to_ascii_lowercase();
+    if text.len() > LONGEST_RULE {
+        return Err(RuleError::Notation.to_string());
+    }
+    let text = text.trim().to_ascii_lowercase();
     if text == "life" {
         return Ok(Rule::CONWAY);
     }
@@ -53,9 +58,10 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule, String> {
 
 /// Golly lets `_` divide the halves, and lets one of them go unnamed or missing.
 fn with_both_halves(text: &str) -> String {
+    let has_counts = text.contains(|c: char| c.is_ascii_digit());
     let other_half = match (text.contains('b'), text.contains('s')) {
-        (true, false) => 's',
-        (false, true) => 'b',
+        (true, false) if has_counts => 's',
+        (false, true) if has_counts => 'b',
         _ => return text.replace('_', "/"),
     };
     let (first, second) = text.split_once(['/', '_']).unwrap_or((text, ""));

@@ -77,8 +77,10 @@ fn first_line_of_bare_runs(lines: Lines<'_>) -> Option<Line<'_>> {
 /// Whether a line, up to any `!`, is plainly runs and not words.
 fn is_runs(text: &str) -> bool {
     let runs = text.split_once('!').map_or(text, |(runs, _)| runs);
-    let has_count_or_row = runs.contains(|c: char| c.is_ascii_digit() || c == '$');
-    let marks = if has_count_or_row { "bo.$*xyzABO" } else { "bo." };
+    let is_one_word = !runs.contains(char::is_whitespace);
+    let has_count = runs.contains(|c: char| c.is_ascii_digit());
+    let may_be_words = !runs.contains('$') && !(has_count && is_one_word);
+    let marks = if may_be_words { "bo." } else { "bo.$*xyzABO" };
     runs.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || marks.contains(c))
 }
 
@@ -92,10 +94,7 @@ fn body(header: Header, all: Lines<'_>, lines: Lines<'_>) -> Result<Pattern, Pat
     let mut pattern = runs::read(lines.clone(), rule.is_some_and(|rule| rule.has_history))?;
     pattern.width = pattern.width.max(header.width);
     pattern.height = pattern.height.max(header.height);
-    if let Some(line) = end.and_then(|end| more_cells(end, lines)) {
-        let warning = "more cells follow the final !, and only those before it are played";
-        pattern.warnings.push(line.error(warning).to_string());
-    }
+    pattern.warnings.extend(end.and_then(|end| warning_of_remarks(end, lines)));
     let centred = Placement::Centred(header.width, header.height);
     place(pattern, rule, stated_position(first_pattern).unwrap_or(centred))
 }
@@ -111,10 +110,19 @@ fn stated_position(mut lines: Lines<'_>) -> Option<Placement> {
     })
 }
 
-/// Anything may follow the final `!`. This finds what is plainly a pattern, and no mere remark.
-fn more_cells<'a>(end: Line<'a>, lines: Lines<'a>) -> Option<Line<'a>> {
+/// Anything may follow the final `!`. This warns of what is no mere remark.
+fn warning_of_remarks<'a>(end: Line<'a>, lines: Lines<'a>) -> Option<String> {
     let rest = Line { text: end.text.split_once('!')?.1.trim(), ..end };
-    let has_cells = |text: &str| is_runs(text) && text.contains(['$', '!']) && text.contains('o');
     let mut remarks = [rest].into_iter().chain(lines.from(end.number + 1));
-    remarks.find(|line| is_header(line) || !line.is_comment() && has_cells(line.text))
+    let has_cells = |text: &str| is_runs(text) && text.contains(['$', '!']) && text.contains('o');
+    remarks.find_map(|line| {
+        let cause = if is_header(&line) || has_cells(line.text) && !line.is_comment() {
+            "more cells follow the final !, and only those before it are played"
+        } else if line.stated_rule().is_some() {
+            "a rule follows the final !, where it is ignored"
+        } else {
+            return None;
+        };
+        Some(line.error(cause).to_string())
+    })
 }

@@ -43,6 +43,7 @@ fn every_format_gives_the_same_glider_however_it_was_saved() {
             format!("\u{feff}{clean}"),
             format!("\n\n{clean}\n\n"),
             format!("My first pattern\n\n{clean}"),
+            format!("Box 2\nRule b\n{clean}"),
             format!("# 2 5, saved today\n{clean}"),
         ];
         let marked = format!("\u{feff}{clean}");

@@ -62,7 +62,8 @@ fn a_files_grid_is_played_and_printed_unless_a_flag_overrides_it() {
 fn what_is_left_out_or_read_unlike_golly_gets_a_warning() {
     let cases = [
         ("x = 3, y = 1\n3o!2o$2o!", "line 2: more cells follow the final !"),
-        ("3o!\n#r 23/3/4\nx = 1, y = 1\no!", "line 3: more cells follow the final !"),
+        ("3o!\nx = 1, y = 1\no!", "line 2: more cells follow the final !"),
+        ("3o!\n#r 23/3/4", "line 2: a rule follows the final !"),
         ("x = 5, y = 1, rule = Life:P3,3\n5o!", "2 of its 5 live cells are left out"),
         ("x = 3, y = 1\n2oz!", "line 2: 'z' is read as a live cell, though Golly skips it"),
         ("x = 3, y = 1\n2ox! A blinker.\nFound in 1969!", ""),
