@@ -79,8 +79,8 @@ fn is_runs(text: &str) -> bool {
     let runs = text.split_once('!').map_or(text, |(runs, _)| runs);
     let is_one_word = !runs.contains(char::is_whitespace);
     let has_count = runs.contains(|c: char| c.is_ascii_digit());
-    let may_be_words = !runs.contains('$') && !(has_count && is_one_word);
-    let marks = if may_be_words { "bo." } else { "bo.$*xyzABO" };
+    let looks_like_runs = runs.contains('$') || has_count && is_one_word;
+    let marks = if looks_like_runs { "bo.$*xyzABO" } else { "bo." };
     runs.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || marks.contains(c))
 }
 

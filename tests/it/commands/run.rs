@@ -2,7 +2,7 @@
 
 mod files;
 mod golly;
-mod memory;
+mod resources;
 
 use std::process::{Command, Stdio};
 

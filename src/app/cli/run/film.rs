@@ -1,10 +1,9 @@
 //! A run's pictures: what they show, and the files they go to.
 
-use std::{fs, io::Write, ops::Range, path::Path, time::Duration};
+use std::{fs, io::Write, iter, ops::Range, path::Path, time::Duration};
 
 use anyhow::{Context, ensure};
 
-use super::universe::Cell;
 use crate::{
     app::cli::{clean, replace::Replacement, video::Video},
     art::{
@@ -14,7 +13,7 @@ use crate::{
         },
         picture::{Colours, Ink, Raster, Rgb},
     },
-    life::Level,
+    life::{Level, Plane},
     pattern::Pattern,
 };
 
@@ -37,10 +36,10 @@ impl View {
         Self { x: 0..pattern.width().max(1) as i64, y: 0..pattern.height().max(1) as i64, scale }
     }
 
-    pub fn include(&mut self, cells: &[Cell]) {
-        for cell in cells {
-            self.x = self.x.start.min(cell.x)..self.x.end.max(cell.x + 1);
-            self.y = self.y.start.min(cell.y)..self.y.end.max(cell.y + 1);
+    pub fn include(&mut self, cells: &Plane) {
+        for (x, y, _) in cells.live_cells() {
+            self.x = self.x.start.min(x)..self.x.end.max(x + 1);
+            self.y = self.y.start.min(y)..self.y.end.max(y + 1);
         }
     }
 
@@ -70,19 +69,23 @@ impl View {
         Ok(())
     }
 
-    fn paint(&self, cells: &[Cell]) -> Raster {
+    fn paint(&self, cells: &Plane) -> Raster {
         let [width, height] = self.size();
+        let pixel = |at: i64, view: &Range<i64>| (at - view.start) as usize * self.scale;
+        let mut cells =
+            cells.live_cells().map(|(x, y, _)| (pixel(x, &self.x), pixel(y, &self.y))).peekable();
         let mut raster = Raster::new(width, height);
         let mut pen = 0;
-        for row in cells.chunk_by(|a, b| a.y == b.y) {
-            let top = (row[0].y - self.y.start) as usize * self.scale;
-            for (line, cell) in
-                (top..top + self.scale).flat_map(|line| row.iter().map(move |cell| (line, cell)))
-            {
-                let start = line * width + (cell.x - self.x.start) as usize * self.scale;
-                raster.push(Ink::BACKGROUND, start - pen);
-                raster.push(Ink::of(Level::ALIVE.into()), self.scale);
-                pen = start + self.scale;
+        while let Some(&(_, top)) = cells.peek() {
+            let row = iter::from_fn(|| cells.next_if(|&(_, y)| y == top));
+            let lefts: Vec<usize> = row.map(|(left, _)| left).collect();
+            for line in top..top + self.scale {
+                for left in &lefts {
+                    let start = line * width + left;
+                    raster.push(Ink::BACKGROUND, start - pen);
+                    raster.push(Ink::of(Level::ALIVE.into()), self.scale);
+                    pen = start + self.scale;
+                }
             }
         }
         raster.push(Ink::BACKGROUND, width * height - pen);
@@ -128,20 +131,20 @@ impl<'a> Film<'a> {
         Ok(Self { view, delay, images: 0, folder, gif, video })
     }
 
-    pub fn add(&mut self, generation: u64, cells: &[Cell]) -> anyhow::Result<()> {
+    pub fn add(&mut self, generation: u64, cells: &Plane) -> anyhow::Result<()> {
         let raster = self.view.paint(cells);
         self.images += 1;
         if let Some((path, writer, gif)) = &mut self.gif {
             gif.file
                 .write_all(&writer.frame(&raster, self.delay))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+                .with_context(|| cannot_write(path))?;
         }
         if self.folder.is_none() && self.video.is_none() {
             return Ok(());
         }
         let image = ppm::still(&raster, &COLOURS);
         if let Some(path) = self.folder.map(|folder| folder.join(clean::image_name(generation))) {
-            fs::write(&path, &image).with_context(|| format!("cannot write {}", path.display()))?;
+            write_whole_or_not_at_all(&path, &image)?;
         }
         self.video.as_mut().map_or(Ok(()), |(_, video)| video.add(&image))
     }
@@ -156,7 +159,7 @@ impl<'a> Film<'a> {
             );
         }
         if let Some((path, _, mut gif)) = self.gif {
-            gif.file.write_all(&[TRAILER])?;
+            gif.file.write_all(&[TRAILER]).with_context(|| cannot_write(path))?;
             gif.commit()?;
             eprintln!("Wrote {}", path.display());
         }
@@ -166,4 +169,17 @@ impl<'a> Film<'a> {
         }
         Ok(())
     }
+}
+
+fn write_whole_or_not_at_all(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let written = fs::write(path, bytes);
+    if written.is_err() {
+        // The first failure is the one to report.
+        let _ = fs::remove_file(path);
+    }
+    written.with_context(|| cannot_write(path))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

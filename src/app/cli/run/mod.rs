@@ -18,11 +18,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use self::{
     film::{Film, View},
     output::{UntilClosed, write_changes},
-    universe::{Cell, Universe},
+    universe::Universe,
 };
 use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals};
 use crate::{
-    life::{Edges, Plane, Rule, Topology},
+    life::{Edges, Rule, Topology},
     pattern::{GZIP_SIGNATURE, MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
 };
 
@@ -121,7 +121,7 @@ impl Run {
                 }
             }
             match &mut film {
-                Some(film) => film.add(generation, &listed(&universe.cells()))?,
+                Some(film) => film.add(generation, &universe.cells())?,
                 None if !text.get_ref().open => return Ok(()),
                 None => {}
             }
@@ -231,16 +231,12 @@ impl Run {
             let mut rehearsal = self.universe(pattern)?;
             for _ in progress("Measuring", steps).wrap_iter(0..steps) {
                 rehearsal.step()?;
-                view.include(&listed(&rehearsal.cells()));
+                view.include(&rehearsal.cells());
                 view.check(steps + 1, as_files)?;
             }
         }
         Ok(view)
     }
-}
-
-fn listed(plane: &Plane) -> Vec<Cell> {
-    plane.live_cells().map(|(x, y, _)| Cell { x, y }).collect()
 }
 
 /// Reads a file, and prints its warnings.

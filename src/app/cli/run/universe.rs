@@ -13,13 +13,6 @@ use crate::{
 /// A cell of the immunity world takes about 50 bytes.
 const MOST_IMMUNITY_CELLS: usize = 4_000_000;
 
-/// Sorts in reading order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Cell {
-    pub y: i64,
-    pub x: i64,
-}
-
 pub(super) enum Universe {
     Life(Plane, Topology),
     Immunity(World),

@@ -33,3 +33,15 @@ fn cells_too_scattered_for_tiles_are_played_all_the_same() {
     assert_eq!(run("--steps 3 --print rle"), "x = 1, y = 3, rule = B3/S23\no$o$o!\n");
     assert_eq!(run("--steps 1 --print population --rule B3/S012"), "130005\n");
 }
+
+#[test]
+fn a_full_disk_leaves_no_partial_file() {
+    let folder = Folder::with(&[("blinker", "3o!"), ("a.gif", "earlier")]);
+    for room in ["-f 0", "-f 1"] {
+        limited(&folder, room, "run blinker --scale 50").failure(1, "cannot write out/img-000.ppm");
+        limited(&folder, room, "run blinker --scale 50 --gif a.gif --print rle")
+            .failure(1, "cannot write a.gif");
+        assert_eq!(folder.list("out"), [""; 0]);
+        assert_eq!((folder.list(".").len(), folder.read("a.gif")), (3, "earlier".into()));
+    }
+}
