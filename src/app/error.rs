@@ -5,7 +5,10 @@ use std::time::Duration;
 use axum::http::StatusCode;
 
 use crate::{
-    app::forge::{Account, FetchError, NameError},
+    app::{
+        forge::{Account, FetchError, NameError},
+        metrics::Limit,
+    },
     art::options::OptionError,
 };
 
@@ -18,16 +21,23 @@ pub(crate) enum ServiceError {
     #[error("This instance shows only the users that its owner has listed, and {} is not one", .0.login())]
     NotAllowed(Account),
     #[error("{}", match .1 {
-        FetchError::NotFound => format!("{} has no user named {}", .0.forge, .0.login()),
+        FetchError::NotFound => format!("{} has no user named {}{}", .0.forge, .0.login(), .0.forge.or_hidden()),
         error => format!("{} {error}", .0.forge),
     })]
     Fetch(Account, FetchError),
     #[error("{} is taking its time with the graph of {}", .0.forge, .0.login())]
     StillFetching(Account),
-    #[error("This address has asked for too many users who do not exist. Try again in a minute")]
+    /// One of several calendars.
+    #[error("The graph of {which} is missing. {cause}")]
+    Lacking { which: String, cause: Box<Self> },
+    #[error(
+        "This address has asked for many users who do not exist, and the forge has no fetches to spare. Try again in a minute"
+    )]
     TooManyMisses(Duration),
     #[error("Too many images are waiting to be drawn. Try again in a moment")]
     Overloaded,
+    #[error("The server is restarting. Try again in a moment")]
+    Restarting,
     #[error("The request hit a bug in quadlife. The server's log has more")]
     Internal,
 }
@@ -61,23 +71,63 @@ impl ServiceError {
             Self::StillFetching(_) => {
                 (Status::GATEWAY_TIMEOUT, "fetching", "Fetching, reload in a moment")
             }
+            Self::Lacking { cause, .. } => cause.summary(),
             Self::TooManyMisses(_) => {
                 (Status::TOO_MANY_REQUESTS, "too-many-misses", "Too many unknown names")
             }
             Self::Overloaded => (Status::SERVICE_UNAVAILABLE, "render-limit", "Try again shortly"),
+            Self::Restarting => (Status::SERVICE_UNAVAILABLE, "restarting", "Try again shortly"),
             Self::Internal => (Status::INTERNAL_SERVER_ERROR, "internal", "Something broke"),
+        }
+    }
+
+    fn cause(&self) -> &Self {
+        match self {
+            Self::Lacking { cause, .. } => cause,
+            _ => self,
+        }
+    }
+
+    /// The account that it is about.
+    #[allow(dead_code, reason = "the error page is yet to use it")]
+    pub fn account(&self) -> Option<&Account> {
+        match self.cause() {
+            Self::NotAllowed(account) | Self::Fetch(account, _) | Self::StillFetching(account) => {
+                Some(account)
+            }
+            _ => None,
         }
     }
 
     /// Whole seconds, for `Retry-After`.
     pub fn retry_after(&self) -> Option<u64> {
-        match self {
+        match self.cause() {
             Self::Fetch(_, FetchError::Limited(wait)) | Self::TooManyMisses(wait) => {
                 Some((wait.as_secs_f64().ceil() as u64).max(1))
             }
             Self::Fetch(_, FetchError::Busy) | Self::Overloaded => Some(5),
-            Self::StillFetching(_) => Some(2),
+            Self::StillFetching(_) | Self::Restarting => Some(2),
             _ => None,
         }
+    }
+
+    /// Whether a page should try again by itself.
+    pub fn reloads(&self) -> bool {
+        matches!(self.cause(), Self::StillFetching(_) | Self::Restarting)
+    }
+
+    /// The limit of ours that it ran into.
+    pub fn limit(&self) -> Option<Limit> {
+        match self.cause() {
+            Self::Fetch(_, FetchError::Busy) => Some(Limit::Fetches),
+            Self::TooManyMisses(_) => Some(Limit::Misses),
+            Self::Overloaded => Some(Limit::Renders),
+            _ => None,
+        }
+    }
+
+    /// Whether more patience might have given the answer.
+    pub fn is_for_lack_of_time(&self) -> bool {
+        self.limit().is_some() || matches!(self.cause(), Self::StillFetching(_))
     }
 }

@@ -1,15 +1,50 @@
 //! What the service counts. Every label is a constant, so none can hold a login.
 
-use std::time::Duration;
+use std::{sync::atomic::AtomicU64, time::Duration};
 
 use prometheus_client::{
     metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram},
     registry::{Metric, Registry},
 };
 
-use crate::app::forge::FetchError;
-
 type Labels<const N: usize> = [(&'static str, &'static str); N];
+
+/// What a request or a connection can run into.
+#[derive(Clone, Copy)]
+pub(crate) enum Limit {
+    Viewers,
+    ViewersPerIp,
+    StreamCpu,
+    Fetches,
+    Misses,
+    Renders,
+    ErrorImages,
+    OpenFiles,
+    IdleConnection,
+    SlowRequest,
+    StalledReader,
+    UnreadAnswers,
+    UrlSize,
+    HeaderSize,
+}
+
+/// In the order of [`Limit`].
+const LIMIT_LABELS: [&str; Limit::HeaderSize as usize + 1] = [
+    "viewers",
+    "viewers-per-ip",
+    "stream-cpu",
+    "fetch-limit",
+    "too-many-misses",
+    "render-limit",
+    "error-image",
+    "open-files",
+    "idle-connection",
+    "idle-or-slow-request",
+    "stalled-reader",
+    "unread-answers",
+    "url-size",
+    "header-size",
+];
 
 pub(crate) struct Metrics {
     pub viewers: Gauge,
@@ -19,9 +54,12 @@ pub(crate) struct Metrics {
     pub sent_bytes: Counter,
     pub renders: Counter,
     pub redis_errors: Counter,
-    unknown_markup: Counter,
+    pub unknown_markup: Counter,
+    pub false_not_found: Counter,
+    pub lost_log_lines: Counter,
+    pub cache_bytes: Gauge,
+    pub stream_cores: Gauge<f64, AtomicU64>,
     tasks: Gauge,
-    cache_bytes: Gauge,
     lookups: Family<Labels<2>, Counter>,
     fetches: Family<Labels<2>, Counter>,
     refusals: Family<Labels<1>, Counter>,
@@ -46,6 +84,14 @@ impl Metrics {
             || Histogram::new([0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1.0, 2.0, 3.5, 10.0]);
         let latency = Family::new_with_constructor(buckets);
         r.register("request_seconds", "Time until the response starts, by route", latency.clone());
+        let build: Family<Labels<1>, Gauge> = add(r, "build_info", "The version that is running");
+        build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
+        let refusals: Family<Labels<1>, Counter> =
+            add(r, "refusals", "Requests and connections that met a limit, by limit");
+        // An alert cannot see the rise of a series that did not exist before.
+        for limit in LIMIT_LABELS {
+            refusals.get_or_create(&[("limit", limit)]).inc_by(0);
+        }
         Self {
             viewers: add(r, "viewers", "Endless streams open now"),
             connections: add(r, "connections", "Client connections open now"),
@@ -55,11 +101,14 @@ impl Metrics {
             renders: add(r, "renders", "Finite images rendered"),
             redis_errors: add(r, "redis_errors", "Redis commands that failed or timed out"),
             unknown_markup: add(r, "unknown_markup", "Answers of a forge that held no calendar"),
+            false_not_found: add(r, "false_not_found", "404s of a forge that lacks all its users"),
+            lost_log_lines: add(r, "lost_log_lines", "Log lines that could not be written"),
+            stream_cores: add(r, "stream_cores", "Cores that the open streams need"),
             tasks: add(r, "tasks", "Async tasks alive now"),
             cache_bytes: add(r, "cache_bytes", "Size of all caches"),
             lookups: add(r, "cache_lookups", "Cache look-ups, by cache and result"),
             fetches: add(r, "fetches", "Attempts to fetch a calendar, by source and outcome"),
-            refusals: add(r, "refusals", "Requests and connections that met a limit, by limit"),
+            refusals,
             errors: add(r, "errors", "Error responses, by code"),
             latency,
             registry,
@@ -70,17 +119,12 @@ impl Metrics {
         self.lookups.get_or_create(&[("cache", cache), ("result", result)]).inc();
     }
 
-    pub fn fetched(&self, source: &'static str, error: Option<&FetchError>) {
-        self.fetches
-            .get_or_create(&[("source", source), ("outcome", error.map_or("ok", FetchError::code))])
-            .inc();
-        if let Some(FetchError::Markup(_)) = error {
-            self.unknown_markup.inc();
-        }
+    pub fn fetched(&self, source: &'static str, outcome: &'static str) {
+        self.fetches.get_or_create(&[("source", source), ("outcome", outcome)]).inc();
     }
 
-    pub fn refused(&self, limit: &'static str) {
-        self.refusals.get_or_create(&[("limit", limit)]).inc();
+    pub fn refused(&self, limit: Limit) {
+        self.refusals.get_or_create(&[("limit", LIMIT_LABELS[limit as usize])]).inc();
     }
 
     pub fn failed(&self, code: &'static str) {
@@ -91,9 +135,8 @@ impl Metrics {
         self.latency.get_or_create(&[("route", route)]).observe(after.as_secs_f64());
     }
 
-    pub fn text(&self, cache_bytes: u64) -> String {
+    pub fn text(&self) -> String {
         self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
-        self.cache_bytes.set(cache_bytes as i64);
         let mut text = String::new();
         // Writing to a `String` cannot fail.
         let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);

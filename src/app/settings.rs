@@ -1,11 +1,16 @@
 //! The service's settings, each a flag and an environment variable.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::Arc};
 
 use axum::http::HeaderName;
+use clap::{Arg, ArgMatches, Command};
 use url::Url;
 
-use crate::app::forge::{Forges, Sites};
+use crate::app::{
+    forge::{Forge, Forges, Sites},
+    logs::LogFormat,
+    metrics::Metrics,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Settings {
@@ -20,6 +25,9 @@ pub(crate) struct Settings {
     /// The service's address in embed snippets; taken from the request without it
     #[arg(long, env = "QUADLIFE_PUBLIC_URL", value_parser = site, value_name = "URL")]
     pub public_url: Option<Url>,
+    /// The repository of the action that workflow snippets use
+    #[arg(long, env = "QUADLIFE_ACTION_REPOSITORY", value_parser = repository, value_name = "OWNER/NAME")]
+    pub action_repository: Option<String>,
     /// How long a calendar is fresh
     #[arg(long, env = "QUADLIFE_CALENDAR_TTL", default_value_t = 3600, value_name = "SECONDS")]
     pub calendar_ttl: u32,
@@ -35,9 +43,9 @@ pub(crate) struct Settings {
     /// The same, for one client address
     #[arg(long, env = "QUADLIFE_MAX_VIEWERS_PER_IP", default_value_t = 64, value_name = "N")]
     pub max_viewers_per_ip: usize,
-    /// Fetches a second per forge; 0 is no limit
-    #[arg(long, env = "QUADLIFE_UPSTREAM_RATE", default_value_t = 10, value_name = "N")]
-    pub upstream_rate: u32,
+    /// Fetches a second per forge; 0 is no limit. Without it, each forge has a rate of its own
+    #[arg(long, env = "QUADLIFE_UPSTREAM_RATE", value_name = "N")]
+    pub upstream_rate: Option<u32>,
     /// The one header trusted for the client's address, such as Fly-Client-IP
     #[arg(long, env = "QUADLIFE_CLIENT_IP_HEADER", value_name = "NAME")]
     pub client_ip_header: Option<HeaderName>,
@@ -55,23 +63,10 @@ pub(crate) struct Settings {
     pub log_format: LogFormat,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum LogFormat {
-    Text,
-    Json,
-}
-
 #[derive(clap::Args)]
 pub(crate) struct ForgeSettings {
-    /// GitHub, or an Enterprise server
-    #[arg(long, env = "QUADLIFE_GITHUB_URL", default_value = "https://github.com", value_parser = site, value_name = "URL")]
-    github_url: Url,
-    /// Any GitLab
-    #[arg(long, env = "QUADLIFE_GITLAB_URL", default_value = "https://gitlab.com", value_parser = site, value_name = "URL")]
-    gitlab_url: Url,
-    /// Any Forgejo or Gitea
-    #[arg(long, env = "QUADLIFE_CODEBERG_URL", default_value = "https://codeberg.org", value_parser = site, value_name = "URL")]
-    codeberg_url: Url,
+    #[command(flatten)]
+    sites: Sites,
     /// Lets GraphQL step in when GitHub's page fails
     #[arg(long, env = "GITHUB_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     github_token: Option<String>,
@@ -79,11 +74,57 @@ pub(crate) struct ForgeSettings {
 
 impl ForgeSettings {
     pub fn sites(&self) -> Sites {
-        Sites([&self.github_url, &self.gitlab_url, &self.codeberg_url].map(Url::clone))
+        self.sites.clone()
     }
 
-    pub fn client(&self, fetches_per_second: u32) -> anyhow::Result<Forges> {
-        Forges::new(self.sites(), self.github_token.clone(), fetches_per_second)
+    /// `rate` is fetches a second, in place of each forge's own.
+    pub fn client(&self, rate: Option<u32>, metrics: Arc<Metrics>) -> anyhow::Result<Forges> {
+        Forges::new(self.sites(), self.github_token.as_deref(), rate, metrics)
+    }
+}
+
+fn site_flag(forge: Forge) -> String {
+    format!("{}-url", forge.slug())
+}
+
+/// Each forge has a flag such as `--gitlab-url`, and a variable such as `QUADLIFE_GITLAB_URL`.
+impl clap::Args for Sites {
+    fn augment_args(command: Command) -> Command {
+        command.args(Forge::ALL.map(|forge| {
+            Arg::new(site_flag(forge))
+                .long(site_flag(forge))
+                .env(format!("QUADLIFE_{}_URL", forge.slug().to_uppercase()))
+                .default_value(format!("https://{}", forge.public_host()))
+                .value_parser(site)
+                .value_name("URL")
+                .help(forge.other_sites())
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Sites {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let url = |forge| matches.get_one::<Url>(&site_flag(forge)).expect("it has a default");
+        Ok(Self(Forge::ALL.map(|forge| url(forge).clone())))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|sites| *self = sites)
+    }
+}
+
+fn repository(text: &str) -> Result<String, &'static str> {
+    let is_name = |name: &str| {
+        let is_plain = name.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_.".contains(&c));
+        is_plain && name.len() <= 100 && name.bytes().any(|c| c != b'.')
+    };
+    match text.trim().split_once('/') {
+        Some((owner, name)) if is_name(owner) && is_name(name) => Ok(text.trim().into()),
+        _ => Err("it takes a repository on GitHub as OWNER/NAME, such as octocat/quadlife"),
     }
 }
 

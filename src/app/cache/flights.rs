@@ -4,61 +4,60 @@ use std::{collections::HashMap, hash::Hash, sync::Arc};
 
 use futures_util::future::{BoxFuture, FutureExt, Shared};
 use parking_lot::Mutex;
-use tokio::time::Instant;
 use tracing::Instrument;
 
 use crate::app::error::ServiceError;
 
 #[derive(Clone)]
-pub(super) struct Flight<V> {
-    pub started: Instant,
+pub(super) struct Flight<V, P> {
     pub outcome: Shared<BoxFuture<'static, Result<V, ServiceError>>>,
+    /// What those who wait can learn before it ends.
+    pub progress: P,
 }
 
-type Table<K, V> = Arc<Mutex<HashMap<K, Flight<V>>>>;
+type Table<K, V, P> = Arc<Mutex<HashMap<K, Flight<V, P>>>>;
 
-pub(super) struct Flights<K, V> {
-    table: Table<K, V>,
-    most: usize,
-}
+pub(super) struct Flights<K, V, P = ()>(Table<K, V, P>);
 
 /// Takes a flight off the table when its task ends, by a panic too.
-struct Landing<K: Hash + Eq, V>(Table<K, V>, K);
+struct Removal<K: Hash + Eq, V, P>(Table<K, V, P>, K);
 
-impl<K: Hash + Eq, V> Drop for Landing<K, V> {
+impl<K: Hash + Eq, V, P> Drop for Removal<K, V, P> {
     fn drop(&mut self) {
         self.0.lock().remove(&self.1);
     }
 }
 
-impl<K: Hash + Eq + Clone + Send + 'static, V: Clone + Send + Sync + 'static> Flights<K, V> {
-    pub fn new(most: usize) -> Self {
-        Self { table: Table::default(), most }
+impl<K, V, P> Flights<K, V, P>
+where
+    K: Hash + Eq + Clone + Send + 'static,
+    V: Clone + Send + Sync + 'static,
+    P: Clone + Send + 'static,
+{
+    pub fn new() -> Self {
+        Self(Table::default())
     }
 
-    pub fn find(&self, key: &K) -> Option<Flight<V>> {
-        self.table.lock().get(key).cloned()
-    }
-
-    /// The flight for `key`, which is `work` if none is under way. `None` if there are too many.
+    /// The flight for `key`. If none is under way, it is `work`, which reports to `progress`.
     pub fn join(
         &self,
         key: &K,
+        progress: P,
         work: impl Future<Output = Result<V, ServiceError>> + Send + 'static,
-    ) -> Option<Flight<V>> {
-        let mut table = self.table.lock();
-        if table.contains_key(key) || table.len() >= self.most {
-            return table.get(key).cloned();
+    ) -> Flight<V, P> {
+        let mut table = self.0.lock();
+        if let Some(flight) = table.get(key) {
+            return flight.clone();
         }
-        let (own_table, own_key) = (Arc::clone(&self.table), key.clone());
+        let (own_table, own_key) = (Arc::clone(&self.0), key.clone());
         let task = async move {
-            let _landing = Landing(own_table, own_key);
+            let _removal = Removal(own_table, own_key);
             work.await
         };
         let outcome = tokio::spawn(task.in_current_span())
             .map(|ended| ended.unwrap_or(Err(ServiceError::Internal)));
-        let flight = Flight { started: Instant::now(), outcome: outcome.boxed().shared() };
+        let flight = Flight { outcome: outcome.boxed().shared(), progress };
         table.insert(key.clone(), flight.clone());
-        Some(flight)
+        flight
     }
 }

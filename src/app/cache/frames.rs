@@ -1,45 +1,63 @@
 //! Frames that viewers share. A crowd watches the same few graphs, a few seconds apart.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+    time::Duration,
+};
 
 use bytes::Bytes;
 use moka::sync::Cache;
 
-use super::{Budget, Share};
 use crate::{
-    app::metrics::Metrics,
+    app::{
+        limits::{Budget, Share},
+        metrics::Metrics,
+    },
     art::{frame::Shade, picture::Picture},
 };
 
+const LIFETIME: Duration = Duration::from_secs(600);
+
+/// Stands for a [`Picture`], which is too large to hash and compare for every frame. It is a hash
+/// with a secret key, so nobody can make two pictures collide.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PictureId(u64);
+
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
-    picture: Arc<Picture>,
+    picture: PictureId,
     /// Each cell's shade, then those that they replace.
     shades: Box<[u8]>,
 }
 
 pub(crate) struct Frames {
     cache: Cache<Key, Bytes>,
+    secret: RandomState,
     metrics: Arc<Metrics>,
 }
 
 impl Frames {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
-        // A year's shades take about 750 bytes.
-        let weigh = |frame: &Bytes| frame.len() + 750;
-        Self { cache: budget.cache(Share::Frames, Duration::from_secs(600), weigh), metrics }
+        let weigh = |key: &Key, frame: &Bytes| key.shades.len() + frame.len();
+        let cache = budget.cache(Share::Frames, LIFETIME, weigh);
+        Self { cache, secret: RandomState::new(), metrics }
+    }
+
+    pub fn id(&self, picture: &Picture) -> PictureId {
+        PictureId(self.secret.hash_one(picture))
     }
 
     /// What `encode` gives for the change from `before` to `after`, or for the whole of `after`.
     pub fn get(
         &self,
-        picture: &Arc<Picture>,
+        picture: PictureId,
         before: Option<&[Shade]>,
         after: &[Shade],
         encode: impl FnOnce() -> Vec<u8>,
     ) -> Bytes {
         let shades = after.iter().chain(before.unwrap_or_default()).map(|shade| shade.index());
-        let key = Key { picture: Arc::clone(picture), shades: shades.collect() };
+        let key = Key { picture, shades: shades.collect() };
         let cached = self.cache.get(&key);
         self.metrics.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
         cached.unwrap_or_else(|| {

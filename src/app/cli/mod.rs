@@ -1,6 +1,7 @@
 //! The command line: `serve`, `render`, `run` and `clean`.
 
 mod clean;
+mod fetch;
 mod flags;
 mod render;
 mod replace;

@@ -7,11 +7,14 @@ use anyhow::Context;
 use super::{WrongCall, flags::Flags, read_file, replace::Replacement};
 use crate::{
     app::{
-        error::ServiceError,
-        forge::{Forge, Subject},
+        forge::{Forge, Subject, Subjects},
         settings::ForgeSettings,
     },
-    art::{calendar::Calendar, drawing::render, format::Format, options::Years},
+    art::{
+        calendar::{Activity, Graphs},
+        drawing::Drawing,
+        format::Format,
+    },
     text::quoted,
 };
 
@@ -52,11 +55,11 @@ impl Render {
         let format = format.ok_or_else(|| {
             WrongCall(format!("{output} should end in .gif, .svg, .png or .json"))
         })?;
-        let subject = Subject::parse(&self.user, Forge::GitHub, &self.forges.sites())
+        let subject = Subject::parse(&self.user, Forge::GITHUB, &self.forges.sites())
             .map_err(|error| WrongCall(error.to_string()))?;
-        crate::app::forge::Subjects::new(&subject, options, &self.forges.sites())
+        let subjects = Subjects::new(&subject, options, &self.forges.sites())
             .map_err(|error| WrongCall(format!("--{error}")))?;
-        let bytes = render(subject.name(), &self.calendar(&subject)?, options, format);
+        let bytes = Drawing::new(&self.graphs(&subjects)?, options, format).render();
         let mut replacement = Replacement::new(&self.output)?;
         replacement.file.write_all(&bytes).with_context(|| format!("cannot write {output}"))?;
         replacement.commit()?;
@@ -64,29 +67,12 @@ impl Render {
         Ok(())
     }
 
-    fn calendar(&self, subject: &Subject) -> anyhow::Result<Calendar> {
-        match (&self.calendar, subject) {
-            (Some(path), _) => Calendar::parse(&read_file(path, MOST_CALENDAR_BYTES)?)
-                .with_context(|| format!("{} is not a calendar", path.display())),
-            (None, Subject::Demo(_)) => Ok(Calendar::demo()),
-            (None, Subject::User(account)) => {
-                // The client logs why a forge could not be reached.
-                let logs = tracing_subscriber::fmt()
-                    .with_max_level(tracing::Level::WARN)
-                    .with_writer(std::io::stderr);
-                logs.with_ansi(false).without_time().with_target(false).init();
-                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-                let fetched = runtime.block_on(self.forges.client(0)?.fetch(
-                    account,
-                    match &self.flags.options.source.years {
-                        Years::Range(years) => Some(*years.start()),
-                        _ => None,
-                    },
-                    |_, _| {},
-                ));
-                runtime.shutdown_background();
-                Ok(fetched.map_err(|error| ServiceError::Fetch(account.clone(), error))?)
-            }
-        }
+    fn graphs(&self, subjects: &Subjects) -> anyhow::Result<Graphs> {
+        let Some(path) = &self.calendar else {
+            return super::fetch::graphs(&self.forges, subjects, &self.flags.options);
+        };
+        let saved = Activity::parse(&read_file(path, MOST_CALENDAR_BYTES)?)
+            .with_context(|| format!("{} is not a calendar", path.display()))?;
+        Ok(subjects.own.graph(vec![saved.into()]).into())
     }
 }

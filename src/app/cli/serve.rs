@@ -1,37 +1,27 @@
 //! `quadlife serve`.
 
 use std::{
-    io::{
-        IsTerminal, Write, {self},
-    },
+    io::{self, Write},
     net::SocketAddr,
+    sync::Arc,
 };
 
 use anyhow::Context;
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::app::{
-    http::{
-        App, {self},
-    },
-    settings::{LogFormat, Settings},
+    http::{self, App},
+    logs::{Log, LogFormat},
+    metrics::Metrics,
+    settings::Settings,
 };
 
 pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
-    let filter =
-        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    let logs = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_target(false);
-    match settings.log_format {
-        LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => logs.json().flatten_event(true).init(),
-    }
+    let metrics = Arc::new(Metrics::new());
+    let log = Log::start(settings.log_format, metrics.lost_log_lines.clone())?;
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
         let address = SocketAddr::new(settings.bind, settings.port);
-        let (log_format, app) = (settings.log_format, App::new(settings)?);
+        let (log_format, app) = (settings.log_format, App::new(settings, metrics)?);
         let stop = super::signals::stop()?;
         let listener = http::listen(address).with_context(|| {
             format!("cannot listen on {address} (PORT and QUADLIFE_BIND set it)")
@@ -54,5 +44,6 @@ pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
     });
     // Nobody is waiting for a render or a DNS look-up that is still running.
     runtime.shutdown_background();
+    log.finish();
     served
 }

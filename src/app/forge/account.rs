@@ -4,70 +4,38 @@ use std::{fmt, sync::Arc};
 
 use url::Url;
 
+use super::table::Forge;
 use crate::{art::calendar::DEMO_PEOPLE, text::quoted};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Forge {
-    GitHub,
-    GitLab,
-    Codeberg,
-}
-
-impl Forge {
-    pub const ALL: [Self; 3] = [Self::GitHub, Self::GitLab, Self::Codeberg];
-
-    /// Its name in paths, keys and metrics.
-    pub fn slug(self) -> &'static str {
-        ["github", "gitlab", "codeberg"][self as usize]
-    }
-
-    pub fn named(slug: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|forge| forge.slug().eq_ignore_ascii_case(slug))
-    }
-
-    fn public_host(self) -> &'static str {
-        ["github.com", "gitlab.com", "codeberg.org"][self as usize]
-    }
-}
-
-impl fmt::Display for Forge {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["GitHub", "GitLab", "Codeberg"][*self as usize])
-    }
-}
 
 /// Where each forge is, in the order of [`Forge::ALL`].
 #[derive(Clone, Debug)]
-pub(crate) struct Sites(pub [Url; 3]);
+pub(crate) struct Sites(pub [Url; Forge::ALL.len()]);
 
 impl Sites {
     pub fn url(&self, forge: Forge, path: &[&str]) -> Url {
-        let mut url = self.0[forge as usize].clone();
+        let mut url = self.0[forge.index()].clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(path);
         }
         url
     }
 
-    /// The forge and the login in a profile's URL. The host only picks one of our three forges.
+    /// The forge and the login in a profile's URL. The host only picks one of our forges.
     fn profile<'a>(&self, url: &'a str) -> Option<(Forge, &'a str)> {
+        let schemeless = ["https:", "http:"].iter().find_map(|scheme| url.strip_prefix(scheme));
         // Proxies merge the slashes of a URL that is pasted into a path.
-        let url =
-            ["https:", "http:"].iter().find_map(|scheme| url.strip_prefix(scheme)).unwrap_or(url);
-        let url = url.trim_start_matches('/');
+        let address = schemeless.unwrap_or(url).trim_start_matches('/');
+        let path_on = |site: &str| {
+            let without_www = || address.strip_prefix("www.")?.strip_prefix(site);
+            address.strip_prefix(site).or_else(without_www)?.strip_prefix('/')
+        };
         Forge::ALL.into_iter().find_map(|forge| {
-            let own = &self.0[forge as usize][url::Position::BeforeHost..url::Position::AfterPath];
+            let own = &self.0[forge.index()][url::Position::BeforeHost..url::Position::AfterPath];
             let path =
-                [own.trim_end_matches('/'), forge.public_host()].into_iter().find_map(|site| {
-                    let path = url
-                        .strip_prefix(site)
-                        .or_else(|| url.strip_prefix("www.")?.strip_prefix(site));
-                    path?.strip_prefix('/')
-                })?;
-            Some((
-                forge,
-                path.strip_prefix("users/").unwrap_or(path).split(['/', '?', '#']).next()?,
-            ))
+                path_on(own.trim_end_matches('/')).or_else(|| path_on(forge.public_host()))?;
+            let login =
+                path.strip_prefix("users/").unwrap_or(path).split(['/', '?', '#']).next()?;
+            Some((forge, login))
         })
     }
 }
@@ -81,9 +49,10 @@ pub(crate) struct Account {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum NameError {
-    #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", match forge {
-        Forge::GitHub => "hyphens or underscores. In an address, .gif, .svg, .png or .json may follow it",
-        _ => "dots, hyphens or underscores",
+    #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", if forge.0.has_dots_in_logins {
+        "dots, hyphens or underscores"
+    } else {
+        "hyphens or underscores. In an address, .gif, .svg, .png or .json may follow it"
     })]
     Login { forge: Forge, login: String },
     #[error(
@@ -100,7 +69,7 @@ impl Account {
         let allowed = |c: u8| {
             c.is_ascii_alphanumeric()
                 || matches!(c, b'-' | b'_')
-                || (c == b'.' && forge != Forge::GitHub)
+                || (c == b'.' && forge.0.has_dots_in_logins)
         };
         // Dots alone would climb the forge's path.
         if login.len() > 100 || !login.bytes().all(allowed) || login.bytes().all(|c| c == b'.') {
@@ -111,6 +80,16 @@ impl Account {
 
     pub fn login(&self) -> &str {
         &self.login
+    }
+}
+
+/// As in a path: `ada`, `gitlab/ada`.
+impl fmt::Display for Account {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.forge != Forge::GITHUB {
+            write!(f, "{}/", self.forge.slug())?;
+        }
+        f.write_str(&self.login)
     }
 }
 
@@ -155,12 +134,19 @@ impl Subject {
         }
     }
 
+    /// Made-up people have none.
+    pub fn account(&self) -> Option<&Account> {
+        match self {
+            Self::Demo(_) => None,
+            Self::User(account) => Some(account),
+        }
+    }
+
     /// The path of its page. Every character is safe in a URL.
     pub fn path(&self) -> String {
         match self {
             Self::Demo(_) => format!("/-/{}", self.name()),
-            Self::User(Account { forge: Forge::GitHub, login }) => format!("/{login}"),
-            Self::User(Account { forge, login }) => format!("/{}/{login}", forge.slug()),
+            Self::User(account) => format!("/{account}"),
         }
     }
 }

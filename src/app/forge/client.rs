@@ -1,207 +1,254 @@
-//! Fetching a calendar over HTTP, within bounds of time and size.
+//! The client of all forges: what is asked where, and when GraphQL steps in.
 
-use std::{pin::pin, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
+use anyhow::Context;
 use futures_util::future::{Either, select};
 use jiff::Timestamp;
-use reqwest::{
-    Client, RequestBuilder, Response, StatusCode,
-    header::{HeaderMap, RETRY_AFTER},
-    redirect::Policy,
+use reqwest::{Client, RequestBuilder};
+use serde_json::Value;
+use tokio::{
+    sync::Semaphore,
+    time::{Instant, timeout, timeout_at},
 };
-use tokio::time::{Instant, timeout_at};
-use url::Url;
 
-use super::{Account, FetchError, Forge, Sites, counts, gate::Gate, graphql, page};
-use crate::art::calendar::{Calendar, CalendarError, today};
+use super::{
+    account::{Account, Sites},
+    description::LOGIN,
+    error::FetchError,
+    exchange::{exchange, http_client},
+    gate::{Gate, Requester},
+    github::{graphql, page},
+    pause::Pause,
+    table::Forge,
+};
+use crate::{
+    app::{limits::cores, metrics::Metrics},
+    art::calendar::{Activity, CalendarError},
+};
 
 /// The longest that a fetch goes on, queueing and fallback included.
 pub(crate) const FETCH_TIME: Duration = Duration::from_secs(10);
 /// How long the page has to itself. GraphQL can then still answer within camo's deadline.
 const PAGE_HEAD_START: Duration = Duration::from_millis(1500);
-/// After decompression. GitHub's page is about 250 KB, and the busiest heatmap under 2 MB.
-const MOST_BYTES: usize = 2 << 20;
-const USER_AGENT: &str = concat!(
-    "quadlife/",
-    env!("CARGO_PKG_VERSION"),
-    " (plays contribution graphs as the Game of Life)"
-);
+/// The target of the log line that each attempt gives.
+pub(crate) const FETCH_LOG: &str = "quadlife::fetches";
 
-/// The client of all forges.
+type Parser<T> = Box<dyn FnOnce(&str) -> Result<T, FetchError> + Send>;
+
+/// One way to get an answer.
+struct Attempt<'a, T> {
+    /// Its name in logs and metrics.
+    source: &'static str,
+    gate: &'a Gate,
+    request: RequestBuilder,
+    parse: Parser<T>,
+    /// Whether its failure says that the forge is in trouble.
+    is_vital: bool,
+}
+
+/// GitHub's API has a gate of its own, since it is limited apart from the page.
+struct Api {
+    token: String,
+    gate: Gate,
+}
+
 pub(crate) struct Forges {
     http: Client,
     sites: Sites,
-    gates: [Gate; 3],
-    /// With a gate of its own, since GitHub limits the API apart from the page.
-    api: Option<(String, Gate)>,
+    /// In the order of [`Forge::ALL`].
+    gates: [Gate; Forge::ALL.len()],
+    api: Option<Api>,
+    /// More threads would only take the cores from requests and streams.
+    parsers: Semaphore,
+    metrics: Arc<Metrics>,
 }
 
 impl Forges {
-    pub fn new(sites: Sites, token: Option<String>, rate: u32) -> anyhow::Result<Self> {
-        let redirects = Policy::custom(|next| {
-            let same_site =
-                next.previous().first().is_some_and(|first| first.origin() == next.url().origin());
-            let sign_in = next.url().path().ends_with(GITLAB_SIGN_IN);
-            if same_site && !sign_in && next.previous().len() <= 3 {
-                next.follow()
-            } else {
-                next.stop()
-            }
-        });
-        let http = Client::builder()
-            .user_agent(USER_AGENT)
-            .redirect(redirects)
-            .pool_max_idle_per_host(8)
-            .build();
-        let http =
-            anyhow::Context::context(http, "cannot set up HTTPS; is ca-certificates installed?")?;
-        let api = token.map(|token| (token.trim().to_owned(), Gate::new(rate)));
-        Ok(Self { http, sites, gates: [rate; 3].map(Gate::new), api })
+    pub fn new(
+        sites: Sites,
+        token: Option<&str>,
+        rate: Option<u32>,
+        metrics: Arc<Metrics>,
+    ) -> anyhow::Result<Self> {
+        let gate = |forge: Forge| Gate::new(rate.unwrap_or(forge.0.fetches_a_second));
+        Ok(Self {
+            http: http_client().context("cannot set up HTTPS")?,
+            sites,
+            gates: Forge::ALL.map(gate),
+            api: token.map(|token| Api { token: token.trim().into(), gate: gate(Forge::GITHUB) }),
+            parsers: Semaphore::new(cores()),
+            metrics,
+        })
     }
 
     pub fn sites(&self) -> &Sites {
         &self.sites
     }
 
-    /// `report` hears the outcome of each attempt, with the name of its source.
-    pub async fn fetch(
+    pub async fn calendar(
         &self,
         account: &Account,
         year: Option<i16>,
-        report: impl Fn(&'static str, &Result<Calendar, FetchError>),
-    ) -> Result<Calendar, FetchError> {
+        requester: &Requester,
+    ) -> Result<Activity, FetchError> {
         let (forge, login) = (account.forge, account.login());
-        let deadline = Instant::now() + FETCH_TIME;
-        let (path, parse): (&[&str], Parser) = match forge {
-            Forge::GitHub => (&["users", login, "contributions"], |text| Ok(page::parse(text)?)),
-            Forge::GitLab => {
-                (&["users", login, "calendar.json"], |text| Ok(counts::gitlab(text, today())?))
-            }
-            Forge::Codeberg => (&["api", "v1", "users", login, "heatmap"], |text| {
-                Ok(counts::forgejo(text, today())?)
-            }),
-        };
-        let mut url = self.sites.url(forge, path);
+        let path =
+            forge.0.calendar_path.iter().map(|&part| if part == LOGIN { login } else { part });
+        let mut url = self.sites.url(forge, &path.collect::<Vec<_>>());
         url.set_query(year.map(|year| format!("from={year}-01-01&to={year}-12-31")).as_deref());
-        let mut public = pin!(async {
-            let outcome =
-                ask(&self.gates[forge as usize], self.http.get(url), parse, deadline).await;
-            report(forge.slug(), &outcome);
-            outcome
-        });
-        let Some((token, gate)) = self.api.as_ref().filter(|_| forge == Forge::GitHub) else {
-            return public.await;
+        let public = Attempt {
+            source: forge.slug(),
+            gate: &self.gates[forge.index()],
+            request: self.http.get(url),
+            parse: Box::new(move |text| Ok((forge.0.parse)(text, Timestamp::now())?)),
+            is_vital: true,
         };
-        let api = pin!(async {
-            let request = self
-                .http
-                .post(self.graphql_url())
-                .bearer_auth(token)
-                .json(&graphql::request(login, year));
-            let outcome = ask(gate, request, graphql::parse, deadline).await;
-            report("graphql", &outcome);
-            outcome
-        });
-        let is_final =
-            |outcome: &Result<_, _>| matches!(outcome, Ok(_) | Err(FetchError::NotFound));
-        let (first, second) = match tokio::time::timeout(PAGE_HEAD_START, &mut public).await {
-            Ok(outcome) => (outcome, Either::Left(api)),
+        let api = self.by_api(forge, || graphql::calendar_query(login, year), graphql::calendar);
+        self.try_both(public, api, account, requester).await
+    }
+
+    /// The first year that GitHub lists for an account. The profile's address is undocumented.
+    pub async fn first_year(
+        &self,
+        account: &Account,
+        requester: &Requester,
+    ) -> Result<i16, FetchError> {
+        let (forge, login) = (account.forge, account.login());
+        let mut url = self.sites.url(forge, &[login]);
+        let query = format!("action=show&controller=profiles&tab=contributions&user_id={login}");
+        url.set_query(Some(&query));
+        fn listed(year: Option<i16>) -> Result<i16, FetchError> {
+            year.ok_or_else(|| FetchError::Failed("lists no years".into()))
+        }
+        let public = Attempt {
+            source: "years",
+            gate: &self.gates[forge.index()],
+            request: self.http.get(url).header("x-requested-with", "XMLHttpRequest"),
+            parse: Box::new(|text| listed(page::first_year(text))),
+            is_vital: false,
+        };
+        let parse = |text: &str| listed(graphql::first_year(text)?);
+        let api = self.by_api(forge, || graphql::years_query(login), parse);
+        self.try_both(public, api, account, requester).await
+    }
+
+    fn by_api<T: 'static>(
+        &self,
+        forge: Forge,
+        query: impl FnOnce() -> Value,
+        parse: fn(&str) -> Result<T, FetchError>,
+    ) -> Option<Attempt<'_, T>> {
+        let Api { token, gate } = self.api.as_ref().filter(|_| forge == Forge::GITHUB)?;
+        let url = graphql::address(&self.sites.url(forge, &[]));
+        let request = self.http.post(url).bearer_auth(token).json(&query());
+        Some(Attempt { source: "graphql", gate, request, parse: Box::new(parse), is_vital: true })
+    }
+
+    /// The public address, and the API if that fails or is slow.
+    async fn try_both<T: Send + 'static>(
+        &self,
+        public: Attempt<'_, T>,
+        api: Option<Attempt<'_, T>>,
+        account: &Account,
+        requester: &Requester,
+    ) -> Result<T, FetchError> {
+        let deadline = Instant::now() + FETCH_TIME;
+        let mut public = pin!(self.attempt(public, account, requester, deadline));
+        let Some(api) = api else { return public.await };
+        let api = pin!(self.attempt(api, account, requester, deadline));
+        let (public_error, api) = match timeout(PAGE_HEAD_START, &mut public).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(error)) => (error, api),
             Err(_) => match select(public, api).await {
-                Either::Left((outcome, api)) => (outcome, Either::Left(api)),
-                Either::Right((outcome, public)) => (outcome, Either::Right(public)),
+                Either::Left((Err(error), api)) => (error, api),
+                Either::Right((Err(FetchError::NotFound), _)) => return Err(FetchError::NotFound),
+                Either::Right((Err(_), public)) => return public.await,
+                Either::Left((Ok(answer), _)) | Either::Right((Ok(answer), _)) => {
+                    return Ok(answer);
+                }
             },
         };
-        if is_final(&first) { first } else { second.await }
+        // A managed user is invisible without a token, so the page's 404 is not the last word,
+        // unless the API is of no use at all.
+        match (public_error, api.await) {
+            (FetchError::NotFound, Err(FetchError::Failed(_) | FetchError::Markup(_))) => {
+                Err(FetchError::NotFound)
+            }
+            (_, outcome) => outcome,
+        }
     }
 
-    fn graphql_url(&self) -> Url {
-        let mut url = self.sites.url(Forge::GitHub, &["api", "graphql"]);
-        if url.host_str() == Some("github.com") && url.set_host(Some("api.github.com")).is_ok() {
-            url.set_path("graphql");
+    async fn attempt<T: Send + 'static>(
+        &self,
+        attempt: Attempt<'_, T>,
+        account: &Account,
+        requester: &Requester,
+        deadline: Instant,
+    ) -> Result<T, FetchError> {
+        let (source, started) = (attempt.source, Instant::now());
+        let outcome = self.through_gate(attempt, account, requester, deadline).await;
+        let (login, ms) = (account.login(), started.elapsed().as_millis() as u64);
+        let error = outcome.as_ref().err();
+        self.metrics.fetched(source, error.map_or("ok", FetchError::code));
+        if let Some(FetchError::Markup(_)) = error {
+            self.metrics.unknown_markup.inc();
         }
-        url
+        match error {
+            None | Some(FetchError::NotFound) => {
+                let found = error.is_none();
+                tracing::info!(target: FETCH_LOG, source, login, ms, found, "fetched");
+            }
+            Some(error) => {
+                tracing::warn!(target: FETCH_LOG, source, login, ms, %error, "fetch failed");
+            }
+        }
+        outcome
     }
-}
 
-/// Where GitLab sends a stranger who asks for a user that it does not have.
-const GITLAB_SIGN_IN: &str = "/users/sign_in";
-
-type Parser = fn(&str) -> Result<Calendar, FetchError>;
-
-async fn ask(
-    gate: &Gate,
-    request: RequestBuilder,
-    parse: Parser,
-    deadline: Instant,
-) -> Result<Calendar, FetchError> {
-    let _turn = timeout_at(deadline, gate.enter()).await.map_err(|_| FetchError::TooSlow)??;
-    let exchange = async {
-        let response =
-            request.send().await.map_err(|error| unreachable("could not be reached", error))?;
-        let pause = asked_pause(response.headers());
-        let body = body(accepted(response, pause)?).await?;
-        // A page takes milliseconds to parse, which would make streams late.
-        let parsed =
-            tokio::task::spawn_blocking(move || parse(&String::from_utf8_lossy(&body))).await;
-        match parsed.unwrap_or_else(|_| Err(CalendarError("it broke the parser".into()).into())) {
-            Err(FetchError::Limited(_)) => Err(FetchError::Limited(pause.unwrap_or_default())),
-            outcome => outcome,
+    /// Makes the request when the gate allows it, and tells the gate how it went.
+    async fn through_gate<T: Send + 'static>(
+        &self,
+        Attempt { gate, request, parse, is_vital, .. }: Attempt<'_, T>,
+        account: &Account,
+        requester: &Requester,
+        deadline: Instant,
+    ) -> Result<T, FetchError> {
+        let entered = timeout_at(deadline, gate.enter(requester)).await;
+        let _permit = entered.unwrap_or(Err(FetchError::TooSlow))?;
+        let exchanged = timeout_at(deadline, exchange(request)).await;
+        let (body, pause) = exchanged.unwrap_or((Err(FetchError::TooSlow), Pause::default()));
+        let outcome = match body {
+            Ok(body) => self.off_reactor(move || parse(&String::from_utf8_lossy(&body))).await,
+            Err(error) => Err(error),
+        };
+        if let Err(FetchError::Limited(_)) = outcome {
+            return Err(gate.limited(pause.length()));
         }
-    };
-    gate.record(timeout_at(deadline, exchange).await.unwrap_or(Err(FetchError::TooSlow)))
-}
-
-fn unreachable(what: &str, error: reqwest::Error) -> FetchError {
-    let cause = anyhow::Error::new(error.without_url());
-    tracing::warn!(cause = format!("{cause:#}"), "a forge {what}");
-    FetchError::Failed(what.into())
-}
-
-fn accepted(response: Response, pause: Option<Duration>) -> Result<Response, FetchError> {
-    let location = response.headers().get("location").and_then(|location| location.to_str().ok());
-    match (response.status(), pause) {
-        (StatusCode::OK, _) => Ok(response),
-        (StatusCode::NOT_FOUND, _) if response.url().path().ends_with("/graphql") => {
-            Err(FetchError::Failed("has no GraphQL endpoint".into()))
+        if let Some(length) = pause.demanded.filter(|length| !length.is_zero()) {
+            let limited = gate.limited(length);
+            return outcome.map_err(|error| match error {
+                FetchError::NotFound => error,
+                _ => limited,
+            });
         }
-        (StatusCode::NOT_FOUND, _) => Err(FetchError::NotFound),
-        (StatusCode::TOO_MANY_REQUESTS, _)
-        | (StatusCode::FORBIDDEN | StatusCode::SERVICE_UNAVAILABLE, Some(_)) => {
-            Err(FetchError::Limited(pause.unwrap_or_default()))
+        match &outcome {
+            _ if !is_vital => {}
+            Err(error @ (FetchError::Failed(_) | FetchError::TooSlow)) => {
+                gate.failed(account, error)
+            }
+            _ => gate.answered(),
         }
-        (status, _) if status.is_redirection() => match location {
-            Some(location) if location.ends_with(GITLAB_SIGN_IN) => Err(FetchError::NotFound),
-            _ => Err(FetchError::Failed("redirected to another host, or too often".into())),
-        },
-        (status, _) => Err(FetchError::Failed(format!("answered {status}"))),
+        outcome
     }
-}
 
-async fn body(mut response: Response) -> Result<Vec<u8>, FetchError> {
-    let mut body = Vec::new();
-    while let Some(chunk) =
-        response.chunk().await.map_err(|error| unreachable("broke off its answer", error))?
-    {
-        if body.len() + chunk.len() > MOST_BYTES {
-            return Err(CalendarError(format!("it is larger than {} MB", MOST_BYTES >> 20)).into());
-        }
-        body.extend_from_slice(&chunk);
+    /// A page takes milliseconds to parse, which would make streams late.
+    async fn off_reactor<T: Send + 'static>(
+        &self,
+        parse: impl FnOnce() -> Result<T, FetchError> + Send + 'static,
+    ) -> Result<T, FetchError> {
+        let _permit = self.parsers.acquire().await;
+        let parsed = tokio::task::spawn_blocking(parse).await;
+        parsed.unwrap_or_else(|_| Err(CalendarError("it broke the parser".into()).into()))
     }
-    Ok(body)
-}
-
-/// `Retry-After` in seconds or as a date, or else the end of a spent API budget.
-fn asked_pause(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name: &str| headers.get(name)?.to_str().ok();
-    let until = |end: Timestamp| {
-        Duration::try_from(Timestamp::now().duration_until(end)).unwrap_or_default()
-    };
-    if let Some(value) = header(RETRY_AFTER.as_str()) {
-        let date =
-            || jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok().map(until);
-        return value.parse().ok().map(Duration::from_secs).or_else(date);
-    }
-    let reset = header("x-ratelimit-reset")
-        .filter(|_| header("x-ratelimit-remaining").is_none_or(|left| left == "0"))?;
-    Timestamp::from_second(reset.parse().ok()?).ok().map(until)
 }

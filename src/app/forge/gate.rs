@@ -1,6 +1,6 @@
 //! Good manners towards one endpoint: a rate, a bound on fetches, and one back-off for all users.
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
@@ -9,18 +9,61 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::FetchError;
+use super::{account::Account, error::FetchError};
+use crate::app::limits::{Client, Job, Queue};
 
 const MOST_FETCHES: usize = 32;
 /// Leaves half of a fetch's time for the fetch.
 const LONGEST_QUEUEING: Duration = Duration::from_secs(5);
-/// One user's page can be broken. This many in a row is an outage.
-const FAILURES_BEFORE_PAUSE: u32 = 5;
+/// The queue holds twice what the rate lets through in that time, within these bounds.
+const QUEUE_LENGTH: (u64, u64) = (100, 1024);
+/// One account's page can be broken. This many accounts in a row is an outage.
+const FAILURES_BEFORE_PAUSE: usize = 5;
+/// The first pauses, for a limit of unstated length and for an outage.
+const LIMIT_PAUSE: Duration = Duration::from_secs(60);
+const OUTAGE_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+
+/// For whom a fetch is made, and how far it has come.
+#[derive(Clone)]
+pub(crate) struct Requester {
+    job: Job,
+    pub since: Instant,
+    stage: Arc<Mutex<Stage>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    New,
+    Queueing,
+    Sent,
+}
+
+impl Requester {
+    /// A fetch that is `one_of_many` for its request counts double, so that lone ones pass it.
+    pub fn new(client: Client, one_of_many: bool, behind_others: bool) -> Self {
+        let job = Job { client, cost: if one_of_many { 2 } else { 1 }, behind_others };
+        Self { job, since: Instant::now(), stage: Arc::new(Mutex::new(Stage::New)) }
+    }
+
+    pub fn is_queueing(&self) -> bool {
+        *self.stage.lock() == Stage::Queueing
+    }
+
+    pub fn has_reached_forge(&self) -> bool {
+        *self.stage.lock() == Stage::Sent
+    }
+
+    fn reach(&self, next: Stage) {
+        let mut stage = self.stage.lock();
+        *stage = next.max(*stage);
+    }
+}
 
 #[derive(Default)]
 struct Health {
-    failures: u32,
+    /// The latest accounts whose fetches have failed since the last success.
+    failed: Vec<Account>,
     /// Pauses since the last success. Each doubles the next.
     pauses: u32,
     paused: Option<(Instant, FetchError)>,
@@ -38,83 +81,114 @@ impl Health {
         }
     }
 
-    /// Pauses for as long as the forge asked, or else for `base` doubled up to five times.
-    fn pause(&mut self, asked: Duration, base: Duration, error: FetchError) {
-        let pausing = self.check().is_err();
-        if asked.is_zero() && pausing {
-            return;
+    /// Pauses for `first`, doubled up to five times, unless a pause is on already.
+    fn back_off(&mut self, first: Duration, error: FetchError) {
+        if self.check().is_ok() {
+            self.pause(first * (1 << self.pauses.min(5)), error);
+            self.pauses += 1;
         }
-        let length = if asked.is_zero() {
-            base * (1 << self.pauses.min(5))
-        } else {
-            asked.min(LONGEST_PAUSE)
-        };
-        let until = Instant::now() + length;
+    }
+
+    fn pause(&mut self, length: Duration, error: FetchError) {
+        let until = Instant::now() + length.min(LONGEST_PAUSE);
         if self.paused.as_ref().is_none_or(|(earlier, _)| *earlier < until) {
             self.paused = Some((until, error));
         }
-        self.pauses += u32::from(!pausing);
     }
 }
 
 pub(super) struct Gate {
-    /// Behind a fair lock, so that fetches leave in the order they came.
-    rate: Option<tokio::sync::Mutex<DefaultDirectRateLimiter>>,
+    /// Whoever has the turn is the next to wait for a permit and for the rate.
+    queue: Arc<Queue>,
     fetches: Semaphore,
+    rate: Option<DefaultDirectRateLimiter>,
     health: Mutex<Health>,
 }
 
 impl Gate {
+    /// A rate of 0 is no limit.
     pub fn new(per_second: u32) -> Self {
-        let rate = NonZeroU32::new(per_second)
-            .map(|rate| RateLimiter::direct(Quota::per_second(rate)).into());
-        Self { rate, fetches: Semaphore::new(MOST_FETCHES), health: Mutex::default() }
+        let rate = NonZeroU32::new(per_second);
+        let length =
+            rate.map_or(u64::MAX, |rate| 2 * LONGEST_QUEUEING.as_secs() * u64::from(rate.get()));
+        Self {
+            queue: Queue::new(1, length.clamp(QUEUE_LENGTH.0, QUEUE_LENGTH.1)),
+            fetches: Semaphore::new(MOST_FETCHES),
+            rate: rate.map(|rate| RateLimiter::direct(Quota::per_second(rate))),
+            health: Mutex::default(),
+        }
     }
 
-    /// Waits for a turn, which lasts until the permit is dropped.
-    pub async fn enter(&self) -> Result<SemaphorePermit<'_>, FetchError> {
+    /// Waits for leave to fetch, which lasts until the permit is dropped.
+    pub async fn enter(&self, requester: &Requester) -> Result<SemaphorePermit<'_>, FetchError> {
         self.health.lock().check()?;
-        let turn = async {
+        requester.reach(Stage::Queueing);
+        let queueing = async {
+            let _turn = self.queue.turn(requester.job).await?;
             let permit = self.fetches.acquire().await.ok()?;
             if let Some(rate) = &self.rate {
-                rate.lock().await.until_ready().await;
+                rate.until_ready().await;
             }
             Some(permit)
         };
-        let permit =
-            timeout(LONGEST_QUEUEING, turn).await.ok().flatten().ok_or(FetchError::Busy)?;
+        let Ok(Some(permit)) = timeout(LONGEST_QUEUEING, queueing).await else {
+            return Err(FetchError::Busy);
+        };
         self.health.lock().check()?;
+        requester.reach(Stage::Sent);
         Ok(permit)
     }
 
-    /// Learns from a fetch's outcome. A limit comes back with the length of the pause it caused.
-    pub fn record<T>(&self, outcome: Result<T, FetchError>) -> Result<T, FetchError> {
-        let mut health = self.health.lock();
-        match &outcome {
-            Err(limit @ FetchError::Limited(asked)) => {
-                health.pause(*asked, Duration::from_secs(30), limit.clone());
-                health.check()?;
-            }
-            Err(failure @ (FetchError::Failed(_) | FetchError::TooSlow)) => {
-                health.failures += 1;
-                if health.failures >= FAILURES_BEFORE_PAUSE {
-                    health.pause(Duration::ZERO, Duration::from_secs(1), failure.clone());
-                }
-            }
-            _ => (health.failures, health.pauses) = (0, 0),
+    /// Pauses for as long as the forge asked, or backs off if that is zero. Gives the error that
+    /// fetches meet meanwhile.
+    pub fn limited(&self, asked: Duration) -> FetchError {
+        let (mut health, error) = (self.health.lock(), FetchError::Limited(asked));
+        if asked.is_zero() {
+            health.back_off(LIMIT_PAUSE, error.clone());
+        } else {
+            health.pause(asked, error.clone());
         }
-        outcome
+        health.check().err().unwrap_or(error)
+    }
+
+    pub fn failed(&self, account: &Account, error: &FetchError) {
+        let mut health = self.health.lock();
+        if health.failed.contains(account) {
+            return;
+        }
+        health.failed.insert(0, account.clone());
+        health.failed.truncate(FAILURES_BEFORE_PAUSE);
+        if health.failed.len() == FAILURES_BEFORE_PAUSE {
+            health.back_off(OUTAGE_PAUSE, error.clone());
+        }
+    }
+
+    pub fn answered(&self) {
+        let mut health = self.health.lock();
+        health.failed.clear();
+        health.pauses = 0;
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::Forge, *};
+
+    fn requester() -> Requester {
+        Requester::new(Client::LOCAL, false, false)
+    }
+
+    fn fail(gate: &Gate, login: usize) {
+        gate.failed(
+            &Account::new(Forge::GITHUB, &login.to_string()).unwrap(),
+            &FetchError::TooSlow,
+        );
+    }
 
     /// How many seconds pass before the gate opens again.
     async fn closed_for(gate: &Gate) -> u64 {
         let mut seconds = 0;
-        while gate.enter().await.is_err() {
+        while gate.enter(&requester()).await.is_err() {
             tokio::time::advance(Duration::from_secs(1)).await;
             seconds += 1;
         }
@@ -124,33 +198,34 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_limit_is_honoured_and_one_without_a_length_doubles() {
         let gate = Gate::new(0);
-        for (asked, paused) in [(0, 30), (0, 60), (7, 7), (u64::MAX, 3600)] {
-            let _ = gate.record::<()>(Err(FetchError::Limited(Duration::from_secs(asked))));
+        for (asked, paused) in [(0, 60), (0, 120), (7, 7), (u64::MAX, 3600)] {
+            gate.limited(Duration::from_secs(asked));
             assert_eq!(closed_for(&gate).await, paused);
         }
     }
 
     #[tokio::test(start_paused = true)]
-    async fn five_failures_in_a_row_pause_the_forge_until_a_success() {
+    async fn five_accounts_failing_in_a_row_pause_the_forge_until_a_success() {
         let gate = Gate::new(0);
-        for paused in [0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 32] {
-            let _ = gate.record::<()>(Err(FetchError::TooSlow));
+        for (login, paused) in [0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 32].into_iter().enumerate() {
+            fail(&gate, login);
             assert_eq!(closed_for(&gate).await, paused);
+            fail(&gate, login);
+            assert_eq!(closed_for(&gate).await, 0);
         }
-        gate.record(Ok(())).unwrap();
-        let _ = gate.record::<()>(Err(FetchError::TooSlow));
+        gate.answered();
+        fail(&gate, 0);
         assert_eq!(closed_for(&gate).await, 0);
     }
 
     #[tokio::test(start_paused = true)]
     async fn fetches_in_flight_are_bounded() {
-        let gate = Gate::new(0);
-        let mut permits = Vec::new();
+        let (gate, mut permits) = (Gate::new(0), Vec::new());
         for _ in 0..MOST_FETCHES {
-            permits.push(gate.enter().await.unwrap());
+            permits.push(gate.enter(&requester()).await.unwrap());
         }
-        assert!(matches!(gate.enter().await, Err(FetchError::Busy)));
+        assert!(matches!(gate.enter(&requester()).await, Err(FetchError::Busy)));
         permits.pop();
-        assert!(gate.enter().await.is_ok());
+        assert!(gate.enter(&requester()).await.is_ok());
     }
 }

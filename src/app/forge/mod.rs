@@ -2,99 +2,37 @@
 
 mod account;
 mod client;
-mod counts;
+mod description;
+mod error;
+mod exchange;
+mod forgejo;
 mod gate;
-mod graphql;
-mod page;
+mod github;
+mod gitlab;
+mod json;
+mod pause;
+mod saved;
 mod subjects;
+mod table;
 
-use std::time::Duration;
-
-pub(crate) use account::{Account, Forge, NameError, Sites, Subject};
-pub(crate) use client::{FETCH_TIME, Forges};
+pub(crate) use account::{Account, NameError, Sites, Subject};
+pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges};
+pub(crate) use error::FetchError;
+pub(crate) use gate::Requester;
 pub(crate) use subjects::{Subjects, demo_years};
+pub(crate) use table::Forge;
 
-use crate::art::calendar::{Calendar, CalendarError};
-
-/// Why a forge gave no calendar. No message holds a URL, a token or the forge's own words.
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum FetchError {
-    #[error("has no such user")]
-    NotFound,
-    #[error("has asked for a pause of {} s", .0.as_secs().max(1))]
-    Limited(Duration),
-    #[error("has too many fetches waiting for it")]
-    Busy,
-    #[error("{0}")]
-    Failed(String),
-    #[error("sent something that is not a calendar: {0}")]
-    Markup(#[from] CalendarError),
-    #[error("did not answer in time")]
-    TooSlow,
-}
-
-impl FetchError {
-    /// A short name, for metrics and the error header.
-    pub fn code(&self) -> &'static str {
-        match self {
-            Self::NotFound => "not-found",
-            Self::Limited(_) => "forge-limited",
-            Self::Busy => "fetch-limit",
-            Self::Failed(_) => "forge-failed",
-            Self::Markup(_) => "unknown-markup",
-            Self::TooSlow => "forge-slow",
-        }
-    }
-}
-
-impl Calendar {
-    /// Reads GitHub's contribution page, or the answer of the JSON route.
-    ///
-    /// ```
-    /// use quadlife::{Calendar, Format, Options, render};
-    ///
-    /// let json = render("demo", &Calendar::demo(), &Options::default(), Format::Json);
-    /// assert_eq!(Calendar::parse(&json)?, Calendar::demo());
-    /// assert!(Calendar::parse(b"<h1>Back soon</h1>").is_err());
-    /// # Ok::<(), quadlife::CalendarError>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Markup that is unknown or cut off, a gap in the dates, or a level out
-    /// of range. The result is never a partial graph.
-    pub fn parse(bytes: &[u8]) -> Result<Self, CalendarError> {
-        let text = crate::text::decode(bytes);
-        if text.trim_start().starts_with(['{', '[']) {
-            from_json(&text)
-        } else {
-            page::parse(&text)
-        }
-    }
-}
-
-fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, CalendarError> {
-    serde_json::from_str(text).map_err(|error| {
-        // serde's message quotes the input, at any length.
-        let cause: String = error
-            .to_string()
-            .chars()
-            .filter(|c| *c == ' ' || c.is_ascii_graphic())
-            .take(120)
-            .collect();
-        CalendarError(format!("its JSON does not fit ({cause})"))
-    })
-}
+#[cfg(any(test, fuzzing))]
+use crate::art::calendar::Calendar;
 
 /// Runs the parsers that only a fetch reaches.
 #[cfg(fuzzing)]
 pub fn fuzz_answers(text: &str) -> Vec<Calendar> {
-    let today = jiff::civil::date(2024, 12, 20);
-    let answers = [
-        counts::gitlab(text, today).ok(),
-        counts::forgejo(text, today).ok(),
-        graphql::parse(text).ok(),
-    ];
-    answers.into_iter().flatten().collect()
+    let now = jiff::Timestamp::constant(1_734_700_000, 0);
+    let _ = (github::page::first_year(text), github::graphql::first_year(text));
+    let answers = Forge::ALL.map(|forge| (forge.0.parse)(text, now).ok());
+    let answers = answers.into_iter().chain([github::graphql::calendar(text).ok()]);
+    answers.flatten().map(|activity| activity.calendar).collect()
 }
 
 /// A file of the reference data, which lies beside the checkout.
@@ -102,4 +40,15 @@ pub fn fuzz_answers(text: &str) -> Vec<Calendar> {
 fn reference(path: &str) -> String {
     std::fs::read_to_string(format!("{}/../shared/data/{path}", env!("CARGO_MANIFEST_DIR")))
         .unwrap()
+}
+
+#[cfg(test)]
+fn level_on(calendar: &Calendar, day: jiff::civil::Date) -> u8 {
+    calendar.levels()[(day - calendar.first()).get_days() as usize].get()
+}
+
+/// The counts, as they are stored.
+#[cfg(test)]
+fn counts_of(activity: &crate::art::calendar::Activity) -> Vec<u32> {
+    serde_json::from_value(serde_json::to_value(activity).unwrap()["counts"].take()).unwrap()
 }

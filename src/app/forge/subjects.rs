@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Account, Forge, Sites, Subject};
+use super::{
+    account::{Sites, Subject},
+    table::Forge,
+};
 use crate::art::{
     calendar::{Activity, FIRST_DEMO_YEAR, Graph, today},
     options::{OptionError, Options, Years},
@@ -30,7 +33,7 @@ impl Subjects {
             lists.iter().flat_map(|(p, names)| names.iter().map(move |n| (*p, n)))
         {
             let refusal = |takes| OptionError::new(parameter, takes, name);
-            let subject = Subject::parse(name, Forge::GitHub, sites)
+            let subject = Subject::parse(name, Forge::GITHUB, sites)
                 .map_err(|_| refusal("an account, such as ada or gitlab/ada"))?;
             if named.contains(&subject) {
                 return Err(refusal("an account that is not named already"));
@@ -43,18 +46,22 @@ impl Subjects {
         let vs = named.split_off(1 + options.source.with.len());
         Ok(Self { own: own.clone(), with: named.split_off(1), vs })
     }
+
+    pub fn all(&self) -> impl Iterator<Item = &Subject> {
+        [&self.own].into_iter().chain(&self.with).chain(&self.vs)
+    }
 }
 
 impl Subject {
-    fn has_past_years(&self) -> bool {
-        matches!(self, Self::Demo(_) | Self::User(Account { forge: Forge::GitHub, .. }))
+    pub fn has_past_years(&self) -> bool {
+        self.account().is_none_or(|account| account.forge.has_years())
     }
 
     /// Its graph, from its calendars.
     pub fn graph(&self, years: Vec<Arc<Activity>>) -> Graph {
         let name = match self {
             Self::Demo(_) => self.name().into(),
-            Self::User(_) => self.path()[1..].into(),
+            Self::User(account) => account.to_string(),
         };
         Graph { login: self.name().into(), name, years }
     }

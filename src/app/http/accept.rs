@@ -2,7 +2,11 @@
 
 use std::{convert::Infallible, io, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 
-use axum::{Router, http::StatusCode, response::IntoResponse};
+use axum::{
+    Router,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -13,9 +17,12 @@ use tokio_util::task::TaskTracker;
 use tower_service::Service;
 
 use super::{
-    App, routes,
-    socket::{Peer, Socket},
+    app::App,
+    connections::{Activity, Connection, Connections},
+    routes,
+    socket::Socket,
 };
+use crate::app::metrics::Limit;
 
 /// For a request's head to arrive. It also ends a connection that idles between requests.
 const HEAD_TIME: Duration = Duration::from_secs(15);
@@ -24,6 +31,8 @@ const BUFFER_BYTES: usize = 16 * 1024;
 const MOST_URL_BYTES: usize = 2048;
 /// Fly kills the process 5 seconds after its signal.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
+/// Between two looks for a free descriptor.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(10);
 
 /// Listens with room for a crowd that arrives at once.
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -34,84 +43,102 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(4096)
 }
 
-/// Serves until `stop`, then ends every stream properly and waits a little for them to drain.
+/// Serves until `stop`. Then it ends every stream properly, and answers those who are waiting.
 pub(crate) async fn run(listener: TcpListener, app: App, stop: impl Future<Output = ()>) {
-    let app = Arc::new(app);
-    let router = routes::router(Arc::clone(&app));
-    let connections = TaskTracker::new();
-    let accept = async {
-        let mut failing = false;
-        loop {
-            match listener.accept().await {
-                Ok((stream, address)) => {
-                    failing = false;
-                    connections.spawn(serve(stream, address, Arc::clone(&app), router.clone()));
-                }
-                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
-                // Mostly a lack of descriptors, which closing connections will mend.
-                Err(error) => {
-                    app.metrics.refused("open-files");
-                    if !std::mem::replace(&mut failing, true) {
-                        tracing::warn!(%error, "cannot accept connections");
-                    }
-                    sleep(Duration::from_millis(50)).await;
-                }
-            }
-        }
-    };
+    let (app, tasks) = (Arc::new(app), TaskTracker::new());
     tokio::select! {
-        () = accept => {}
+        () = accept(listener, &app, &tasks) => {}
         () = stop => {}
     }
-    drop(listener);
     tracing::info!(viewers = app.metrics.viewers.get(), "shutting down");
-    app.shutdown.cancel();
-    connections.close();
-    if timeout(DRAIN_TIME, connections.wait()).await.is_err() {
-        tracing::warn!(connections = connections.len(), "left connections unfinished");
+    app.shutdown.begin();
+    tasks.close();
+    if timeout(DRAIN_TIME, tasks.wait()).await.is_err() {
+        tracing::warn!(connections = tasks.len(), "left connections unfinished");
     }
 }
 
-async fn serve(stream: TcpStream, address: SocketAddr, app: Arc<App>, router: Router) {
-    let peer = Arc::new(Peer::new(address.ip()));
-    let socket = Socket::new(stream, Arc::clone(&peer), Arc::clone(&app.metrics));
-    let metrics = &app.metrics;
-    let service = service_fn(|mut request: Request<Incoming>| {
-        request.extensions_mut().insert(Arc::clone(&peer));
-        let mut router = router.clone();
-        async move {
-            let (started, uri) = (Instant::now(), request.uri().clone());
-            if uri.path_and_query().is_some_and(|target| target.as_str().len() > MOST_URL_BYTES) {
-                metrics.refused("url-size");
-                let headers = [("x-quadlife-error", "url-too-long"), ("connection", "close")];
-                let message = format!("A URL may have {MOST_URL_BYTES} bytes at most.\n");
-                return Ok((StatusCode::URI_TOO_LONG, headers, message).into_response());
+async fn accept(listener: TcpListener, app: &Arc<App>, tasks: &TaskTracker) {
+    let router = routes::router(Arc::clone(app));
+    let connections = Connections::new(app.most_connections, Arc::clone(&app.metrics));
+    let mut has_warned = false;
+    loop {
+        let accepted = if connections.are_full() {
+            Err(io::Error::other("the open-file limit is reached"))
+        } else {
+            listener.accept().await
+        };
+        match accepted {
+            Ok((stream, address)) => {
+                has_warned = false;
+                let connection = connections.add(address.ip());
+                let peer = Arc::clone(&connection.peer);
+                let task = tasks.spawn(serve(stream, connection, Arc::clone(app), router.clone()));
+                peer.is_served_by(task.abort_handle());
             }
-            let Ok(response) = router.call(request).await;
-            let (status, took) = (response.status().as_u16(), started.elapsed());
-            metrics.answered(routes::label(uri.path()), took);
-            tracing::debug!(path = ?uri.path(), status, ms = took.as_millis() as u64, "answered");
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+            // Mostly a lack of descriptors.
+            Err(error) => {
+                if !connections.close_idlest() && !has_warned {
+                    has_warned = true;
+                    app.metrics.refused(Limit::OpenFiles);
+                    tracing::warn!(%error, "cannot accept connections");
+                }
+                sleep(ACCEPT_PAUSE).await;
+            }
+        }
+    }
+}
+
+async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router: Router) {
+    let (peer, metrics) = (&connection.peer, &app.metrics);
+    peer.await_client();
+    let socket = Socket::new(stream, Arc::clone(peer), Arc::clone(metrics));
+    let service = service_fn(|mut request: Request<Incoming>| {
+        request.extensions_mut().insert(Arc::clone(peer));
+        let (app, router) = (&app, router.clone());
+        async move {
+            peer.begin(Activity::Answering);
+            let response = answer(request, app, router).await;
+            peer.await_client();
             Ok::<_, Infallible>(response)
         }
     });
-    let mut connection = pin!(
+    let mut http = pin!(
         http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)
             .max_buf_size(BUFFER_BYTES)
             .serve_connection(TokioIo::new(socket), service)
     );
-    // A token of its own, so that connections do not contend for one lock on every poll.
-    let ended = match app.shutdown.child_token().run_until_cancelled(connection.as_mut()).await {
+    let ended = match app.shutdown.token().run_until_cancelled(http.as_mut()).await {
         Some(ended) => ended,
         None => {
-            connection.as_mut().graceful_shutdown();
-            connection.await
+            http.as_mut().graceful_shutdown();
+            http.await
         }
     };
     match ended {
-        Err(error) if error.is_timeout() => metrics.refused("idle-or-slow-request"),
-        Err(error) if error.is_parse_too_large() => metrics.refused("header-size"),
+        Err(error) if error.is_timeout() => metrics.refused(Limit::SlowRequest),
+        Err(error) if error.is_parse_too_large() => metrics.refused(Limit::HeaderSize),
         _ => {}
     }
+}
+
+async fn answer(mut request: Request<Incoming>, app: &App, mut router: Router) -> Response {
+    let started = Instant::now();
+    let target = request.uri().path_and_query();
+    if target.is_some_and(|target| target.as_str().len() > MOST_URL_BYTES) {
+        app.metrics.refused(Limit::UrlSize);
+        let headers = [("x-quadlife-error", "url-too-long"), ("connection", "close")];
+        let message = format!("A URL may have {MOST_URL_BYTES} bytes at most.\n");
+        return (StatusCode::URI_TOO_LONG, headers, message).into_response();
+    }
+    routes::mend_query(request.uri_mut());
+    let uri = request.uri().clone();
+    let Ok(response) = router.call(request).await;
+    let (status, took) = (response.status().as_u16(), started.elapsed());
+    app.metrics.answered(routes::label(uri.path()), took);
+    tracing::debug!(path = ?uri.path(), status, ms = took.as_millis() as u64, "answered");
+    response
 }

@@ -1,141 +1,115 @@
 //! What all requests share, and the steps that several routes take.
 
-use std::{sync::Arc, time::Duration};
+use std::{net::Ipv6Addr, sync::Arc, time::Duration};
 
-use axum::http::HeaderName;
+use axum::http::{HeaderName, request::Parts};
 use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use crate::{
-    app::{
-        cache::{Budget, Calendars, Frames, Images, Wanted},
-        error::ServiceError,
-        forge::{Account, Forge, Sites, Subject, Subjects, demo_years},
-        limits::{Client, Viewers},
-        metrics::Metrics,
-        settings::Settings,
-    },
-    art::{
-        calendar::Graphs,
-        options::{Options, Years},
-    },
+use super::{
+    allow_list::AllowList,
+    audience,
+    connections::{OpenFiles, Peer},
+    unread::Unread,
+    visit::{Visit, Wait},
+};
+use crate::app::{
+    cache::{ErrorImages, Frames, Images, RedisStore},
+    error::ServiceError,
+    forge::{Sites, Subject, Subjects},
+    gather::{Gathered, Gatherer},
+    limits::{Budget, Client, Deadline, Renderers, Shutdown, Viewers},
+    metrics::Metrics,
+    settings::Settings,
 };
 
 pub(crate) struct App {
     pub(super) sites: Sites,
-    pub(super) calendars: Arc<Calendars>,
+    pub(super) gatherer: Gatherer,
     pub(super) images: Images,
+    pub(super) error_images: ErrorImages,
     pub(super) frames: Frames,
     pub(super) viewers: Arc<Viewers>,
+    pub(super) renderers: Arc<Renderers>,
+    pub(super) unread: Arc<Unread>,
+    pub(super) most_connections: usize,
     pub(super) metrics: Arc<Metrics>,
     pub(super) public_url: Option<Url>,
-    pub(super) client_ip_header: Option<HeaderName>,
-    pub(super) shutdown: CancellationToken,
-    allowed: Option<Vec<Account>>,
+    #[allow(dead_code, reason = "the workflow snippet is yet to use it")]
+    pub(super) action_repository: Option<String>,
+    pub(super) allowed: Option<AllowList>,
+    pub(super) shutdown: Shutdown,
+    client_ip_header: Option<HeaderName>,
 }
 
 impl App {
-    pub fn new(settings: Settings) -> anyhow::Result<Self> {
-        let (metrics, budget) = (Arc::new(Metrics::new()), Budget { megabytes: settings.cache_mb });
-        let sites = settings.forges.sites();
-        let most_viewers = within_open_files(settings.max_viewers);
+    pub fn new(settings: Settings, metrics: Arc<Metrics>) -> anyhow::Result<Self> {
+        let (sites, budget) = (settings.forges.sites(), Budget { megabytes: settings.cache_mb });
+        let allowed = settings.allow_users.map(|names| AllowList::parse(&names, &sites));
+        let forges = settings.forges.client(settings.upstream_rate, Arc::clone(&metrics))?;
+        let redis = settings.redis_url.map(|url| RedisStore::new(&url, Arc::clone(&metrics)));
+        let ttl = Duration::from_secs(settings.calendar_ttl.into());
+        let OpenFiles { most_viewers, most_connections } =
+            OpenFiles::for_viewers(settings.max_viewers);
+        let most_per_client = settings.max_viewers_per_ip;
+        let viewers =
+            Arc::new(Viewers::new(most_viewers, most_per_client, budget, Arc::clone(&metrics)));
+        let renderers = Renderers::new(Arc::clone(&viewers));
         Ok(Self {
-            allowed: settings
-                .allow_users
-                .as_deref()
-                .map(|list| allowed(list, &sites))
-                .transpose()?,
-            calendars: Arc::new(Calendars::new(&settings, budget, Arc::clone(&metrics))?),
-            images: Images::new(budget, Arc::clone(&metrics)),
-            frames: Frames::new(budget, Arc::clone(&metrics)),
-            viewers: Arc::new(Viewers::new(
-                most_viewers,
-                settings.max_viewers_per_ip,
-                Arc::clone(&metrics),
-            )),
-            public_url: settings.public_url,
-            client_ip_header: settings.client_ip_header,
-            shutdown: CancellationToken::new(),
             sites,
+            gatherer: Gatherer::new(forges, redis.transpose()?, ttl, budget, Arc::clone(&metrics)),
+            images: Images::new(Arc::clone(&renderers), budget, Arc::clone(&metrics)),
+            error_images: ErrorImages::new(Arc::clone(&renderers), budget, Arc::clone(&metrics)),
+            frames: Frames::new(budget, Arc::clone(&metrics)),
+            viewers,
+            renderers,
+            unread: Unread::new(budget, Arc::clone(&metrics)),
+            most_connections,
             metrics,
+            public_url: settings.public_url,
+            action_repository: settings.action_repository,
+            allowed: allowed.transpose()?,
+            shutdown: Shutdown::default(),
+            client_ip_header: settings.client_ip_header,
         })
     }
 
-    /// Everyone's graphs, and for how long they are fresh.
-    pub(super) async fn graphs(
+    pub(super) fn client(&self, request: &Parts) -> Client {
+        let peer = request.extensions.get::<Arc<Peer>>();
+        let address = peer.map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.address);
+        audience::client(&request.headers, self.client_ip_header.as_ref(), address)
+    }
+
+    pub(super) fn deadline(&self, arrived: Instant, wait: Wait) -> Deadline<'_> {
+        self.shutdown.deadline(arrived + wait.after_arrival, wait.after_signal)
+    }
+
+    /// The graphs of everyone whom the visit names.
+    pub(super) async fn gather(
         &self,
-        subject: &Subject,
-        options: &Options,
-        client: Client,
-        deadline: Instant,
-    ) -> Result<(Graphs, Duration), ServiceError> {
-        let Subjects { own, with, vs } = Subjects::new(subject, options, &self.sites)?;
-        let (mut graphs, mut fresh_for) = (Vec::new(), Duration::MAX);
-        for subject in [&own].into_iter().chain(&with).chain(&vs) {
-            let mut years = Vec::new();
-            if let Subject::Demo(person) = subject {
-                years = demo_years(*person, &options.source.years);
-            }
-            for wanted in wanted(subject, options) {
-                if self.allowed.as_ref().is_some_and(|allowed| !allowed.contains(&wanted.account)) {
-                    return Err(ServiceError::NotAllowed(wanted.account));
-                }
-                let served =
-                    self.calendars.get(&wanted, client, options.source.cachebust, deadline).await?;
-                fresh_for = fresh_for.min(served.fresh_for);
-                years.push(Arc::new(served.calendar.as_ref().clone().into()));
-            }
-            graphs.push(subject.graph(years));
+        visit: &Visit<'_>,
+        wait: Wait,
+    ) -> Result<Gathered, ServiceError> {
+        let subjects = Subjects::new(&visit.subject, &visit.options, &self.sites)?;
+        if let Some(list) = &self.allowed
+            && let Some(stranger) =
+                subjects.all().filter_map(Subject::account).find(|account| !list.allows(account))
+        {
+            return Err(ServiceError::NotAllowed(stranger.clone()));
         }
-        let vs = graphs.split_off(1 + with.len());
-        let with = graphs.split_off(1);
-        Ok((Graphs { own: graphs.remove(0), with, vs }, fresh_for))
+        let deadline = self.deadline(visit.arrived, wait);
+        self.gatherer.gather(&subjects, &visit.options, visit.client, deadline).await
     }
-}
 
-/// The calendars to fetch. The demo needs none.
-pub(super) fn wanted(subject: &Subject, options: &Options) -> Vec<Wanted> {
-    let Subject::User(account) = subject else { return Vec::new() };
-    let years = match &options.source.years {
-        Years::Rolling => vec![None],
-        Years::Range(years) => years.clone().map(Some).collect(),
-        Years::All => (2008..=crate::art::calendar::today().year()).map(Some).collect(),
-    };
-    years.into_iter().map(|year| Wanted { account: account.clone(), year }).collect()
-}
-
-/// A bare login is allowed on every forge that it can be a login of.
-fn allowed(list: &str, sites: &Sites) -> anyhow::Result<Vec<Account>> {
-    let mut accounts = Vec::new();
-    for name in list.split([',', ' ', '\t', '\n']).filter(|name| !name.is_empty()) {
-        let subjects = Forge::ALL.map(|forge| Subject::parse(name, forge, sites));
-        if let [Err(error), Err(_), Err(_)] = &subjects {
-            anyhow::bail!("QUADLIFE_ALLOW_USERS: {error}");
-        }
-        accounts.extend(subjects.into_iter().filter_map(|subject| match subject {
-            Ok(Subject::User(account)) => Some(account),
-            _ => None,
-        }));
+    pub(super) fn metrics_text(&self) -> String {
+        let caches = [
+            self.images.bytes(),
+            self.error_images.bytes(),
+            self.frames.bytes(),
+            self.gatherer.calendars.bytes(),
+        ];
+        self.metrics.cache_bytes.set(caches.iter().sum::<u64>() as i64);
+        self.metrics.stream_cores.set(self.viewers.booked_cores());
+        self.metrics.text()
     }
-    Ok(accounts)
-}
-
-/// Raises the open-file limit, and lowers the viewer limit if that is not enough.
-/// A fifth of the descriptors, or 1,024, stay free for finite requests and fetches.
-fn within_open_files(most_viewers: usize) -> usize {
-    let Ok(files) = rlimit::increase_nofile_limit(u64::MAX) else {
-        tracing::warn!("cannot raise the open-file limit");
-        return most_viewers;
-    };
-    let room =
-        usize::try_from(files - (files / 5).clamp(32, 1024).min(files - 1)).unwrap_or(usize::MAX);
-    if most_viewers > room {
-        tracing::warn!(
-            open_files = files,
-            max_viewers = room,
-            "the open-file limit lowers the viewer limit"
-        );
-    }
-    if most_viewers == 0 { room } else { most_viewers.min(room) }
 }

@@ -6,26 +6,41 @@ use axum::http::{HeaderMap, HeaderName};
 
 use crate::{app::limits::Client, art::options::Options};
 
-/// Image proxies and link previewers, in lower case. `camo` covers GitHub's, go-camo and Camo
-/// Asset Proxy. Discord also fetches as Firefox 38.
-const PROXIES: [&str; 14] = [
+/// Parts of the names of image proxies and link previewers, in lower case.
+const PROXIES: &[&str] = &[
+    // Most of them call themselves a bot or a preview, or say where to complain.
+    "bot/",
+    "preview",
+    "+http",
+    "+mailto:",
+    // GitHub's, go-camo and Camo Asset Proxy.
     "camo",
+    // Also Slack's.
+    "imgproxy",
+    "imageproxy",
+    "mailproxy",
     "slackbot",
-    "slack-imgproxy",
     "discordbot",
+    // Discord again.
     "firefox/38.0",
     "twitterbot",
     "facebookexternalhit",
     "telegrambot",
     "whatsapp",
     "linkedinbot",
-    "googleimageproxy",
+    "mattermost-bot",
+    "synapse",
+    "cardyb",
     "mastodon",
+    "pleroma",
+    "akkoma",
+    "iframely",
+    "embedly",
     "googlebot",
     "bingbot",
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Delivery {
     Finite,
     Endless,
@@ -41,10 +56,9 @@ pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
 pub(super) fn is_proxy(headers: &HeaderMap) -> bool {
     ["user-agent", "via"].into_iter().flat_map(|name| headers.get_all(name)).any(|value| {
         let value = String::from_utf8_lossy(value.as_bytes()).to_ascii_lowercase();
-        // Tecno's phones are called Camon.
-        PROXIES.iter().any(|proxy| {
-            value.match_indices(proxy).any(|(at, _)| !value[at..].starts_with("camon"))
-        })
+        // Camon and Cubot are phones.
+        let value = value.replace("camon", "").replace("cubot", "");
+        PROXIES.iter().any(|proxy| value.contains(proxy))
     })
 }
 
@@ -76,15 +90,11 @@ pub(super) fn delivery(options: &Options, headers: &HeaderMap) -> Delivery {
 /// In a list such as X-Forwarded-For, only the last entry is our own proxy's word.
 pub(super) fn client(headers: &HeaderMap, trusted: Option<&HeaderName>, peer: IpAddr) -> Client {
     let forwarded = || {
-        let last = headers
-            .get_all(trusted?)
-            .iter()
-            .next_back()?
-            .as_bytes()
-            .rsplit(|&byte| byte == b',')
-            .next()?;
-        let last = str::from_utf8(last).ok()?.trim();
-        last.parse().ok().or_else(|| last.parse::<SocketAddr>().ok().map(|address| address.ip()))
+        let last_line = headers.get_all(trusted?).iter().next_back()?;
+        let last_entry = last_line.as_bytes().rsplit(|&byte| byte == b',').next()?;
+        let address = str::from_utf8(last_entry).ok()?.trim();
+        let with_port = || address.parse().ok().map(|address: SocketAddr| address.ip());
+        address.parse().ok().or_else(with_port)
     };
     forwarded().unwrap_or(peer).into()
 }

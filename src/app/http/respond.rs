@@ -5,6 +5,7 @@ use axum::{
     http::{HeaderMap, HeaderValue, StatusCode, header::*},
     response::Response,
 };
+use bytes::Bytes;
 
 use super::audience::header;
 use crate::app::{cache::Payload, error::ServiceError};
@@ -46,9 +47,19 @@ pub(super) fn with_body(body: Body, content_type: &'static str, caching: Caching
 
 /// The payload, compressed if the client takes that, or 304 if it has it already.
 pub(super) fn payload(payload: &Payload, request: &HeaderMap, caching: Caching) -> Response {
+    payload_through(|bytes| bytes, payload, request, caching)
+}
+
+/// The same, with the body's bytes passed through `wrap`.
+pub(super) fn payload_through(
+    wrap: impl FnOnce(Bytes) -> Bytes,
+    payload: &Payload,
+    request: &HeaderMap,
+    caching: Caching,
+) -> Response {
     let gzipped = payload.gzipped.as_ref().filter(|_| takes_gzip(request));
     let chosen = gzipped.unwrap_or(&payload.plain);
-    let mut response = with_body(chosen.bytes.clone().into(), payload.content_type, caching);
+    let mut response = with_body(wrap(chosen.bytes.clone()).into(), payload.content_type, caching);
     if payload.gzipped.is_some() {
         response.headers_mut().insert(VARY, HeaderValue::from_static("Accept-Encoding"));
     }
@@ -80,6 +91,8 @@ pub(super) fn error(error: &ServiceError, body: &Payload, request: &HeaderMap) -
     let (status, code, _) = error.summary();
     let mut response = payload(body, request, Caching::Never);
     *response.status_mut() = status;
+    // GitHub asks for `no-cache` on an image that camo must not keep.
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache, no-store"));
     response.headers_mut().insert("x-quadlife-error", HeaderValue::from_static(code));
     if let Some(seconds) = error.retry_after() {
         response.headers_mut().insert(RETRY_AFTER, seconds.into());

@@ -1,12 +1,12 @@
 //! What one viewer is looking at, and the bytes that change it: GIF frames, or parts for WebKit.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use bytes::Bytes;
 
 use super::audience::Delivery;
 use crate::{
-    app::cache::Frames,
+    app::cache::{Frames, PictureId},
     art::{
         format::gif::{self, GifWriter, TRAILER},
         frame::{Frame, Shade},
@@ -24,17 +24,18 @@ const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 pub(super) struct Screen {
     /// Multipart has none: each of its parts is a whole GIF.
     writer: Option<GifWriter>,
-    picture: Arc<Picture>,
+    picture: Picture,
+    id: PictureId,
     shown: Option<Vec<Shade>>,
     /// Whether what is shown has other slots or labels than `picture`.
     stale: bool,
 }
 
 impl Screen {
-    pub fn new(picture: Picture, delivery: Delivery) -> Self {
+    pub fn new(picture: Picture, delivery: Delivery, frames: &Frames) -> Self {
         // No loop extension: with one, a stream that has ended replays at 50 frames a second.
         let writer = (delivery == Delivery::Endless).then(|| GifWriter::of(&picture));
-        Self { writer, picture: Arc::new(picture), shown: None, stale: false }
+        Self { writer, id: frames.id(&picture), picture, shown: None, stale: false }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -42,10 +43,10 @@ impl Screen {
     }
 
     /// Takes on a fresh graph's picture, unless its size differs: a GIF's canvas cannot change.
-    pub fn try_picture(&mut self, picture: Picture) -> bool {
+    pub fn try_picture(&mut self, picture: Picture, frames: &Frames) -> bool {
         let fits = picture.size() == self.picture.size();
-        if fits && picture != *self.picture {
-            (self.picture, self.stale) = (Arc::new(picture), true);
+        if fits && picture != self.picture {
+            (self.id, self.picture, self.stale) = (frames.id(&picture), picture, true);
         }
         fits
     }
@@ -63,14 +64,14 @@ impl Screen {
                 let mut encode = || writer.change(picture, before, shades, FRAME_DELAY);
                 // A whole frame is large, and sent once to each viewer.
                 let change = match before {
-                    Some(_) => frames.get(picture, before, shades, encode),
+                    Some(_) => frames.get(self.id, before, shades, encode),
                     None => encode().into(),
                 };
                 [&erased.unwrap_or_default()[..], &note, &change].concat().into()
             }
             None => {
                 // WebKit shows a part only once it has seen the next one start.
-                let part = frames.get(picture, None, shades, || part(picture, shades, PART_START));
+                let part = frames.get(self.id, None, shades, || part(picture, shades, PART_START));
                 if self.shown.is_none() { [PART_START, &part].concat().into() } else { part }
             }
         };

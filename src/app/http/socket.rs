@@ -1,15 +1,9 @@
 //! A client's socket, which gives up on a reader that stalls.
 
 use std::{
-    io::{
-        IoSlice, {self},
-    },
-    net::IpAddr,
+    io::{self, IoSlice},
     pin::Pin,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::Arc,
     task::{Context, Poll, ready},
     time::Duration,
 };
@@ -21,32 +15,17 @@ use tokio::{
     time::{Sleep, sleep},
 };
 
-use crate::app::metrics::Metrics;
+use super::connections::{Activity, Peer};
+use crate::app::metrics::{Limit, Metrics};
 
 const STALL_TIME: Duration = Duration::from_secs(15);
 /// Left alone, the kernel queues megabytes for a stalled viewer: half an hour of frames.
 const STREAM_BUFFER_BYTES: usize = 32 * 1024;
 
-/// The other end of a connection, as handlers see it.
-pub(super) struct Peer {
-    pub address: IpAddr,
-    starts_stream: AtomicBool,
-}
-
-impl Peer {
-    pub fn new(address: IpAddr) -> Self {
-        Self { address, starts_stream: AtomicBool::new(false) }
-    }
-
-    /// Shrinks the connection's send buffer. Finite images keep the large one, and leave in one write.
-    pub fn start_stream(&self) {
-        self.starts_stream.store(true, Ordering::Relaxed);
-    }
-}
-
 pub(super) struct Socket {
     stream: TcpStream,
     peer: Arc<Peer>,
+    has_stream_buffer: bool,
     stalled: Option<Pin<Box<Sleep>>>,
     metrics: Arc<Metrics>,
 }
@@ -55,14 +34,36 @@ pub(super) struct Socket {
 impl Socket {
     pub fn new(stream: TcpStream, peer: Arc<Peer>, metrics: Arc<Metrics>) -> Self {
         let _ = stream.set_nodelay(true);
-        metrics.connections.inc();
-        Self { stream, peer, stalled: None, metrics }
+        #[cfg(target_os = "linux")]
+        {
+            /// A usual image still leaves in one write.
+            const MOST_UNSENT_BYTES: u32 = 256 * 1024;
+            let socket = SockRef::from(&stream);
+            let _ = socket.set_tcp_notsent_lowat(MOST_UNSENT_BYTES);
+            // Small frames take a minute to fill even a small buffer, and only then does a write
+            // wait. The kernel sees at once that the client has stopped taking them.
+            let _ = socket.set_tcp_user_timeout(Some(STALL_TIME));
+        }
+        Self { stream, peer, has_stream_buffer: false, stalled: None, metrics }
     }
-}
 
-impl Drop for Socket {
-    fn drop(&mut self) {
-        self.metrics.connections.dec();
+    fn wrote(&mut self, bytes: usize) {
+        self.stalled = None;
+        self.metrics.sent_bytes.inc_by(bytes as u64);
+        if self.peer.await_client() == Activity::Streaming && !self.has_stream_buffer {
+            self.has_stream_buffer = true;
+            let _ = SockRef::from(&self.stream).set_send_buffer_size(STREAM_BUFFER_BYTES);
+        }
+    }
+
+    /// Passes an error on, and counts it if it is a stall.
+    fn failed(&self, error: io::Error) -> io::Error {
+        if error.kind() == io::ErrorKind::TimedOut {
+            self.metrics.refused(Limit::StalledReader);
+            // A reset, so that the kernel drops the queue too.
+            let _ = SockRef::from(&self.stream).set_linger(Some(Duration::ZERO));
+        }
+        error
     }
 }
 
@@ -72,7 +73,7 @@ impl AsyncRead for Socket {
         cx: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(cx, buffer)
+        Pin::new(&mut self.stream).poll_read(cx, buffer).map_err(|error| self.failed(error))
     }
 }
 
@@ -82,19 +83,14 @@ impl AsyncWrite for Socket {
         cx: &mut Context<'_>,
         data: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        if self.peer.starts_stream.swap(false, Ordering::Relaxed) {
-            let _ = SockRef::from(&self.stream).set_send_buffer_size(STREAM_BUFFER_BYTES);
+        let written = Pin::new(&mut self.stream).poll_write_vectored(cx, data);
+        if let Poll::Ready(bytes) = written.map_err(|error| self.failed(error))? {
+            self.wrote(bytes);
+            return Poll::Ready(Ok(bytes));
         }
-        if let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write_vectored(cx, data)? {
-            self.stalled = None;
-            self.metrics.sent_bytes.inc_by(written as u64);
-            return Poll::Ready(Ok(written));
-        }
-        ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(STALL_TIME))).as_mut().poll(cx));
-        self.metrics.refused("stalled-reader");
-        // A reset, so that the kernel drops the queue too.
-        let _ = SockRef::from(&self.stream).set_linger(Some(Duration::ZERO));
-        Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
+        let stall = self.stalled.get_or_insert_with(|| Box::pin(sleep(STALL_TIME)));
+        ready!(stall.as_mut().poll(cx));
+        Poll::Ready(Err(self.failed(io::ErrorKind::TimedOut.into())))
     }
 
     fn poll_write(

@@ -3,7 +3,12 @@
 //! All of it lives in the response body. When the viewer leaves, the body is
 //! dropped and nothing is left running; while they do not read, it is not polled.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+    time::Duration,
+};
 
 use axum::{body::Body, http::HeaderValue, response::Response};
 use bytes::Bytes;
@@ -11,23 +16,24 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    App, app,
+    app::App,
     audience::{Delivery, header},
-    respond::{
-        Caching, {self},
-    },
-    routes::Visit,
+    connections::Activity,
+    respond::{self, Caching},
     screen::{MULTIPART, Screen},
+    visit::{Visit, Wait},
 };
 use crate::{
-    app::{cache::Wanted, limits::Seat},
-    art::{
-        calendar::Graphs, drawing::stage, frame::Frame, options::Options, scene::Scene,
-        timeline::Timeline,
+    app::{
+        gather::Gathered,
+        limits::{Priority, Seat, StreamCost, playing_time},
     },
+    art::{drawing::stage, frame::Frame, options::Options, scene::Scene, timeline::Timeline},
 };
 
 const LATE: Duration = Duration::from_millis(100);
+/// A frame that is this far behind its time shows that the reactor has more than it can do.
+const BEHIND: Duration = Duration::from_millis(30);
 /// Cells times generations that are played in passing for a viewer who resumes.
 const MOST_SKIPPED_CELLS: usize = 2_000_000;
 
@@ -39,32 +45,46 @@ pub(super) fn response(body: Body, delivery: Delivery) -> Response {
     response
 }
 
-pub(super) fn body(
+/// The stream, unless the cores have no room for what it would cost.
+pub(super) async fn start(
     app: &Arc<App>,
     visit: &Visit<'_>,
-    graphs: &Graphs,
+    gathered: &Gathered,
     delivery: Delivery,
     seat: Seat,
-) -> Body {
-    let Visit { request, subject, options, .. } = visit;
-    let (scene, picture) = stage(graphs, options);
-    let (round, generation) = resumed(header(&request.headers, "x-quadlife-resume"), &scene);
-    let mut timeline = Timeline::streamed(&scene, &options.play, round);
-    timeline.by_ref().take(generation).for_each(drop);
+) -> Option<Response> {
+    let options = &visit.options;
+    // A crowd's arrival is much work, and none of it is urgent.
+    app.viewers.newcomers_turn().await;
+    let (scene, picture) = stage(&gathered.graphs, options);
+    let same_frames = (&scene, &picture, options.play, delivery);
+    let same_frames = BuildHasherDefault::<DefaultHasher>::new().hash_one(same_frames);
+    let whole_frames = delivery == Delivery::Multipart || picture.colours.has_holes();
+    let seat =
+        seat.book(same_frames, &StreamCost::new(&picture, whole_frames, options.play.delay))?;
+
+    // Boxed, so that the usual viewer does not carry this future's size.
+    let (round, timeline) = match resume_point(visit, &scene) {
+        Some((round, generation)) => {
+            (round, Box::pin(resumed(app, visit, &scene, round, generation)).await)
+        }
+        None => (0, None),
+    };
+    let timeline = timeline.unwrap_or_else(|| Timeline::streamed(&scene, &options.play, round));
     let viewer = Box::new(Viewer {
-        wanted: app::wanted(subject, options),
-        graphs: graphs.clone(),
+        gathered: gathered.clone(),
+        has_new_graphs: false,
         options: options.clone(),
-        screen: Screen::new(picture, delivery),
+        screen: Screen::new(picture, delivery, &app.frames),
         scene,
         timeline,
         round,
         due: Instant::now(),
-        shutdown: app.shutdown.child_token(),
+        shutdown: app.shutdown.token(),
         app: Arc::clone(app),
         seat,
     });
-    Body::from_stream(futures_util::stream::unfold(Some(viewer), |viewer| async {
+    let frames = futures_util::stream::unfold(Some(viewer), |viewer| async {
         let mut viewer = viewer?;
         let (bytes, viewer) = if viewer.wait().await {
             (viewer.tick(), Some(viewer))
@@ -72,23 +92,42 @@ pub(super) fn body(
             (viewer.screen.end(), None)
         };
         Some((Ok::<_, Infallible>(bytes), viewer))
-    }))
+    });
+    visit.peer.begin(Activity::Streaming);
+    Some(response(Body::from_stream(frames), delivery))
 }
 
 /// The round and the generation from which the page's player asks to go on.
-fn resumed(header: &str, scene: &Scene) -> (usize, usize) {
-    let asked = header.split_once(' ').and_then(|(round, generation)| {
-        Some((usize::from(round.parse::<u16>().ok()?), generation.parse().ok()?))
-    });
-    asked
-        .filter(|&(_, generation)| generation <= MOST_SKIPPED_CELLS / scene.days.len())
-        .unwrap_or_default()
+fn resume_point(visit: &Visit<'_>, scene: &Scene) -> Option<(usize, usize)> {
+    let (round, generation) =
+        header(&visit.request.headers, "x-quadlife-resume").split_once(' ')?;
+    let (round, generation): (u16, usize) = (round.parse().ok()?, generation.parse().ok()?);
+    (generation <= MOST_SKIPPED_CELLS / scene.days.len()).then_some((round.into(), generation))
+}
+
+/// The round, played up to that generation. It is work like a render, and there may be no time.
+async fn resumed(
+    app: &App,
+    visit: &Visit<'_>,
+    scene: &Arc<Scene>,
+    round: usize,
+    generation: usize,
+) -> Option<Timeline> {
+    let time = playing_time(generation * scene.days.len());
+    let turn = app.renderers.turn(visit.client, time, Priority::Second);
+    let renderer = app.deadline(Instant::now(), Wait::SPARE_IMAGE).wait(turn).await??;
+    let mut timeline = Timeline::streamed(scene, &visit.options.play, round);
+    let skip = move || {
+        timeline.by_ref().take(generation).for_each(drop);
+        timeline
+    };
+    renderer.run(skip).await
 }
 
 struct Viewer {
-    wanted: Vec<Wanted>,
     /// What the next round starts from.
-    graphs: Graphs,
+    gathered: Gathered,
+    has_new_graphs: bool,
     options: Options,
     scene: Arc<Scene>,
     timeline: Timeline,
@@ -101,10 +140,19 @@ struct Viewer {
 }
 
 impl Viewer {
-    /// Waits until the next frame is due. False if the server stops first.
+    /// Waits until the next frame is due. False if the stream is to end instead.
     async fn wait(&mut self) -> bool {
-        self.screen.is_blank()
-            || self.shutdown.run_until_cancelled(sleep_until(self.due)).await.is_some()
+        if self.screen.is_blank() {
+            return true;
+        }
+        if self.shutdown.run_until_cancelled(sleep_until(self.due)).await.is_none() {
+            return false;
+        }
+        if self.due.elapsed() < BEHIND {
+            return true;
+        }
+        self.app.viewers.make_way().await;
+        self.due.elapsed() < LATE || !self.seat.must_make_room()
     }
 
     fn tick(&mut self) -> Bytes {
@@ -117,7 +165,7 @@ impl Viewer {
         }
         self.due = next_due(self.due, late, frame.duration);
         let bytes = self.screen.show(frame, &self.app.frames);
-        // A crowd's arrival passes, and is no reason to turn the rest of it away.
+        // The first is a whole picture, and says nothing about the others.
         if !first {
             self.seat.worked(started.elapsed());
         }
@@ -127,19 +175,17 @@ impl Viewer {
     fn next_frame(&mut self) -> Frame {
         // Asking from the moment the game settles gives a refresh five generations to arrive.
         if self.timeline.is_ending() {
-            for (wanted, year) in self.wanted.iter().zip(&mut self.graphs.own.years) {
-                if let Some(latest) = self.app.calendars.latest(wanted) {
-                    *year = Arc::new(latest.as_ref().clone().into());
-                }
-            }
+            self.has_new_graphs |= self.app.gatherer.refresh(&mut self.gathered);
         }
         loop {
             if let Some(frame) = self.timeline.next() {
                 return frame;
             }
-            let (scene, picture) = stage(&self.graphs, &self.options);
-            if self.screen.try_picture(picture) {
-                self.scene = scene;
+            if std::mem::take(&mut self.has_new_graphs) {
+                let (scene, picture) = stage(&self.gathered.graphs, &self.options);
+                if self.screen.try_picture(picture, &self.app.frames) {
+                    self.scene = scene;
+                }
             }
             self.round += 1;
             self.timeline = Timeline::streamed(&self.scene, &self.options.play, self.round);

@@ -1,103 +1,57 @@
-//! Rationing a client by its misses on unknown names.
+//! The miss limit: a client whose new names keep giving no calendar waits behind the others.
 //!
-//! A fetch for a name we have not seen takes a ticket beforehand, so a burst
-//! cannot outrun the count. A name that exists gives its ticket back at once,
-//! which lets camo's few addresses ask for any number of real users.
+//! Passing it refuses nothing by itself, since all READMEs share camo's few addresses.
 
-use std::{collections::VecDeque, pin::pin, sync::Arc, time::Duration};
+use std::{collections::VecDeque, time::Duration};
 
 use moka::sync::Cache;
-use parking_lot::Mutex;
-use tokio::{sync::Notify, time::Instant};
+use tokio::time::Instant;
 
-use crate::app::{
-    cache::{Budget, Share},
-    error::ServiceError,
-    limits::Client,
-};
+use super::{Budget, Client, Share};
 
-const TICKETS: usize = 20;
-/// How long a miss keeps its ticket.
-const PENALTY: Duration = Duration::from_secs(60);
+const MOST_MISSES: usize = 20;
+const WINDOW: Duration = Duration::from_secs(60);
 
-#[derive(Default)]
-struct Ration {
-    /// Tickets in use, and when each that a miss keeps comes back.
-    taken: Mutex<(usize, VecDeque<Instant>)>,
-    changed: Notify,
-}
+/// When each client last missed, oldest first.
+pub(crate) struct MissLimit(Cache<Client, VecDeque<Instant>>);
 
-pub(crate) struct Rations(Cache<Client, Arc<Ration>>);
-
-pub(crate) struct Ticket {
-    ration: Arc<Ration>,
-    missed: bool,
-}
-
-impl Rations {
+impl MissLimit {
     pub fn new(budget: Budget) -> Self {
-        Self(
-            budget
-                .cache(Share::Notes, Duration::from_secs(3600), |_| TICKETS * size_of::<Instant>()),
-        )
+        Self(budget.cache(Share::Small, WINDOW, |_, _| MOST_MISSES * size_of::<Instant>()))
     }
 
-    /// Waits while the client's tickets are in use, and fails once misses keep them all.
-    pub async fn take(&self, client: Client) -> Result<Ticket, ServiceError> {
-        let ration = self.0.get_with(client, Arc::default);
-        loop {
-            let mut changed = pin!(ration.changed.notified());
-            changed.as_mut().enable();
-            {
-                let (in_use, kept) = &mut *ration.taken.lock();
-                kept.retain(|&until| until > Instant::now());
-                if kept.len() >= TICKETS {
-                    ration.changed.notify_one();
-                    return Err(ServiceError::TooManyMisses(kept[0] - Instant::now()));
-                }
-                if *in_use + kept.len() < TICKETS {
-                    *in_use += 1;
-                    return Ok(Ticket { ration: Arc::clone(&ration), missed: false });
-                }
+    pub fn count(&self, client: Client) {
+        self.0.entry(client).and_upsert_with(|entry| {
+            let mut misses = entry.map(|entry| entry.into_value()).unwrap_or_default();
+            if misses.len() == MOST_MISSES {
+                misses.pop_front();
             }
-            changed.await;
-        }
+            misses.push_back(Instant::now());
+            misses
+        });
     }
-}
 
-impl Ticket {
-    pub fn miss(mut self) {
-        self.missed = true;
-    }
-}
-
-impl Drop for Ticket {
-    fn drop(&mut self) {
-        let (in_use, kept) = &mut *self.ration.taken.lock();
-        *in_use -= 1;
-        kept.extend(self.missed.then(|| Instant::now() + PENALTY));
-        // One waiter looks; if it is refused, it wakes the next.
-        self.ration.changed.notify_one();
+    /// How much longer the client is over the limit, if it is.
+    pub fn exceeded_for(&self, client: Client) -> Option<Duration> {
+        let misses = self.0.get(&client).filter(|misses| misses.len() == MOST_MISSES)?;
+        WINDOW.checked_sub(misses[0].elapsed()).filter(|left| !left.is_zero())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::client::client, *};
 
     #[tokio::test(start_paused = true)]
-    async fn tickets_come_back_a_minute_after_their_misses() {
-        let rations = Rations::new(Budget { megabytes: 1 });
-        let client = |address: &str| Client::from(address.parse::<std::net::IpAddr>().unwrap());
-        for host in 0..TICKETS {
-            rations.take(client(&format!("2001:db8::{host}"))).await.unwrap().miss();
+    async fn misses_count_for_a_minute_against_a_whole_ipv6_network() {
+        let limit = MissLimit::new(Budget { megabytes: 1 });
+        for host in 0..MOST_MISSES {
+            assert_eq!(limit.exceeded_for(client("2001:db8::ffff")), None);
+            limit.count(client(&format!("2001:db8::{host}")));
         }
-        assert!(matches!(
-            rations.take(client("2001:db8::ffff")).await,
-            Err(ServiceError::TooManyMisses(PENALTY))
-        ));
-        assert!(rations.take(client("2001:db8:0:1::1")).await.is_ok());
-        tokio::time::advance(PENALTY).await;
-        assert!(rations.take(client("2001:db8::ffff")).await.is_ok());
+        assert_eq!(limit.exceeded_for(client("2001:db8::ffff")), Some(WINDOW));
+        assert_eq!(limit.exceeded_for(client("2001:db8:0:1::1")), None);
+        tokio::time::advance(WINDOW).await;
+        assert_eq!(limit.exceeded_for(client("2001:db8::ffff")), None);
     }
 }

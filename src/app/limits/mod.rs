@@ -1,26 +1,29 @@
-//! Who may have how much: live viewers, and misses on unknown names.
+//! Who may have how much. Four rules cover it:
+//!
+//! - Every finite answer has a [`Deadline`].
+//! - Work is admitted by what it will cost, before it starts: a [`Queue`] for fetches and renders,
+//!   a [`Seat`] for a stream.
+//! - Finite answers come before streams.
+//! - Trouble counts against the [`Client`] who causes it.
 
+mod client;
+mod cost;
+mod deadline;
+mod memory;
 mod misses;
+mod queue;
+mod renderers;
 mod viewers;
 
-use std::net::{IpAddr, Ipv6Addr};
-
-pub(crate) use misses::{Rations, Ticket};
+pub(crate) use client::Client;
+pub(crate) use cost::{StreamCost, playing_time, render_time};
+pub(crate) use deadline::{Deadline, Shutdown};
+pub(crate) use memory::{Budget, Share};
+pub(crate) use misses::MissLimit;
+pub(crate) use queue::{Job, Queue};
+pub(crate) use renderers::{Priority, Renderers};
 pub(crate) use viewers::{Seat, Viewers};
 
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Whom a limit counts against: an IPv4 address, or an IPv6 /64, since one host can use all of that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Client(IpAddr);
-
-impl From<IpAddr> for Client {
-    fn from(address: IpAddr) -> Self {
-        Self(match address.to_canonical() {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            address => address,
-        })
-    }
 }

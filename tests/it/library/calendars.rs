@@ -52,6 +52,21 @@ fn markup_that_would_give_a_partial_or_wrong_graph_is_an_error() {
     }
 }
 
+#[test]
+fn a_saved_file_that_is_not_markup_gets_jsons_own_error_however_it_begins() {
+    for text in ["", "[1]", "\"first\": \"2019-01-01\"}", "x{\"user\": \"<b>\"}", "{\"first\": "] {
+        let error = levels(text.as_bytes()).unwrap_err();
+        assert!(error.starts_with("its JSON does not fit") && error.contains("line 1"), "{error}");
+    }
+}
+
+#[test]
+fn days_inside_a_comment_or_a_script_are_no_days() {
+    let (year, day) = (Year::of("ada"), "<td data-date=\"2019-05-05\" data-level=\"1\">");
+    let page = format!("<!-- {day} --><script>'{day}'</script>{}", year.page());
+    assert_eq!(levels(page.as_bytes()), Ok(year.levels));
+}
+
 proptest! {
     #![proptest_config(seeded(128))]
 

@@ -45,7 +45,7 @@ async fn a_slow_forge_gives_the_fetching_image_and_the_next_request_the_graph() 
     let (camo, asked) =
         tokio::join!(server.get_with("/ada.gif", &[CAMO]), server.get("/ada.gif?camo"));
     assert_eq!([camo.outcome(), asked.outcome()], [(200, "fetching"), (504, "fetching")]);
-    assert!(camo.gif().ended && camo.header("cache-control") == "no-store");
+    assert!(camo.gif().ended && camo.header("cache-control") == "no-cache, no-store");
     forge.release();
     assert_eq!(server.get_with("/ada.gif", &[CAMO]).await.outcome(), (200, ""));
     assert_eq!(forge.hits("/ada/"), 1);

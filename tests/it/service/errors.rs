@@ -33,7 +33,7 @@ async fn each_failure_of_a_forge_is_told_in_every_format() {
             let reply = server.get(&format!("/{login}{extension}")).await;
             assert_eq!(
                 (reply.outcome(), reply.header("cache-control")),
-                ((status, code), "no-store")
+                ((status, code), "no-cache, no-store")
             );
             assert_eq!(reply.header("retry-after").is_empty(), status != 503);
             match extension {
@@ -43,7 +43,10 @@ async fn each_failure_of_a_forge_is_told_in_every_format() {
             }
         }
         let camo = server.get_with(&format!("/{login}.gif"), &[CAMO]).await;
-        assert_eq!((camo.outcome(), camo.header("cache-control")), ((200, code), "no-store"));
+        assert_eq!(
+            (camo.outcome(), camo.header("cache-control")),
+            ((200, code), "no-cache, no-store")
+        );
         assert_eq!(server.get(&format!("/{login}.gif?camo=true")).await.status, status);
     }
 }
@@ -108,7 +111,8 @@ async fn what_people_type_stays_text() {
     assert!(
         page.status == 200 && !page.text().contains("a\"><b>") && !page.text().contains("Evil")
     );
-    assert!(!server.log().contains("\nX-Evil") && !server.log().contains('\x1b'));
+    let log = server.await_log("/-/demo").await;
+    assert!(!log.contains("\nX-Evil") && !log.contains('\x1b'));
     assert_eq!(forge.hits(""), 0);
 }
 
@@ -138,4 +142,19 @@ async fn odd_requests_get_an_error_and_never_reach_a_forge() {
         assert_eq!(str::from_utf8(&answer).unwrap(), format!("HTTP/1.1 {status}"), "{line}");
     }
     assert_eq!(forge.hits(""), 0);
+}
+
+#[tokio::test]
+async fn a_query_that_starts_with_an_ampersand_gives_what_was_meant() {
+    let (_forge, server) = start(&[]).await;
+    for (slip, meant) in [
+        ("/ada.svg&theme=dark", "/ada.svg?theme=dark"),
+        ("/ada.png&theme=dark&scale=1", "/ada.png?theme=dark&scale=1"),
+        ("/ada.png&theme=dark?scale=1", "/ada.png?theme=dark&scale=1"),
+        ("/-/demo.json&frames=2", "/-/demo.json?frames=2"),
+        ("/ada&theme=nord", "/ada?theme=nord"),
+    ] {
+        let (slip, meant) = (server.get(slip).await, server.get(meant).await);
+        assert!(slip.status == 200 && slip.body == meant.body, "{}", slip.text());
+    }
 }

@@ -4,7 +4,7 @@ use axum::{http::StatusCode, response::Redirect};
 use jiff::{Timestamp, ToSpan, tz::Offset};
 use serde_json::json;
 
-use crate::support::{forge::Forge, gzip, server::start, year::Year};
+use crate::support::{eventually, forge::Forge, gzip, server::start, year::Year};
 
 const TOKEN: (&str, &str) = ("GITHUB_TOKEN", "not-a-real-token");
 
@@ -41,7 +41,10 @@ async fn gitlab_and_codeberg_are_read_from_their_own_endpoints() {
         for path in ["", ".gif?camo", ".svg", ".png"] {
             assert_eq!(server.get(&format!("/{name}/a.b{path}")).await.outcome(), (200, ""));
         }
-        assert_eq!(server.get(&format!("/{name}/ada.gif")).await.outcome(), (404, "not-found"));
+        let missing = server.get(&format!("/{name}/ada.json")).await;
+        assert_eq!(missing.outcome(), (404, "not-found"));
+        assert!(missing.text().contains("or their profile is private"));
+        assert_eq!(missing.text().contains("heatmaps are turned off"), name == "codeberg");
     }
     assert_eq!(forge.hits("/a.b/"), 2);
     forge.answer("/grace/calendar.json", Redirect::to("/users/sign_in"));
@@ -49,17 +52,17 @@ async fn gitlab_and_codeberg_are_read_from_their_own_endpoints() {
 }
 
 #[tokio::test]
-async fn graphql_takes_over_when_the_page_fails_changes_or_hangs() {
+async fn graphql_takes_over_when_the_page_fails_changes_hangs_or_lacks_the_user() {
     let (forge, server) = start(&[TOKEN, ("RUST_LOG", "trace")]).await;
     let year = Year::of("from the API");
     forge.answer("/api/graphql", year.graphql());
     assert_eq!(server.get("/ada.json").await.json()["levels"], Year::of("ada").levels);
-    assert_eq!((server.get("/nobody.json").await.status, forge.hits("graphql")), (404, 0));
+    assert_eq!(forge.hits("graphql"), 0);
 
     forge.answer("/down/", StatusCode::INTERNAL_SERVER_ERROR);
     forge.answer("/changed/", "<h1>A new design</h1>");
     forge.hold("/hung/");
-    for login in ["down", "changed", "hung"] {
+    for login in ["down", "changed", "hung", "nobody-managed"] {
         assert_eq!(
             server.get(&format!("/{login}.json?year=2019")).await.json()["levels"],
             year.levels
@@ -73,7 +76,7 @@ async fn graphql_takes_over_when_the_page_fails_changes_or_hangs() {
     assert!(
         forge.requests("/users/").iter().all(|page| !page.headers.contains_key("authorization"))
     );
-    assert!(!server.log().contains(TOKEN.1));
+    assert!(!server.await_log("nobody-managed").await.contains(TOKEN.1));
 }
 
 #[tokio::test]
@@ -92,6 +95,68 @@ async fn graphql_errors_count_though_their_status_is_200() {
     let wait: u32 = server.get("/ada.json").await.header("retry-after").parse().unwrap();
     assert!((300..=600).contains(&wait));
     assert_eq!(forge.hits("graphql"), 3);
+}
+
+#[tokio::test]
+async fn graphqls_secondary_limit_pauses_for_its_retry_after_or_else_a_minute() {
+    let typeless = json!({ "errors": [{ "message": "You have exceeded a secondary rate limit" }] });
+    let typed = json!({ "errors": [{ "type": "RATE_LIMITED" }] });
+    let cases = [
+        (StatusCode::OK, ("retry-after", "600"), &json!({ "errors": [{}] }), 500..=600),
+        (StatusCode::OK, ("server", "x"), &typed, 40..=60),
+        (StatusCode::OK, ("server", "x"), &typeless, 40..=60),
+        (StatusCode::FORBIDDEN, ("server", "x"), &typeless["errors"][0], 40..=60),
+    ];
+    for (status, header, body, pause) in cases {
+        let (forge, server) = start(&[TOKEN]).await;
+        forge.answer("/users/", "<h1>A new design</h1>");
+        forge.answer("graphql", (status, [header], body.to_string()));
+        for login in ["ada", "grace"] {
+            let reply = server.get(&format!("/{login}.json")).await;
+            assert_eq!(reply.outcome(), (503, "forge-limited"), "{body}");
+            assert!(pause.contains(&reply.header("retry-after").parse::<u32>().unwrap()));
+        }
+        assert_eq!(forge.hits("graphql"), 1);
+    }
+}
+
+#[tokio::test]
+async fn codebergs_ratelimit_header_pauses_it_once_nothing_remains() {
+    for last in [StatusCode::OK, StatusCode::TOO_MANY_REQUESTS] {
+        let (forge, server) = start(&[]).await;
+        forge.answer("", ([("ratelimit", "\"baseline\";r=1;t=600")], "[]"));
+        forge.answer("/grace/", (last, [("ratelimit", "\"baseline\";r=0;t=600")], "[]"));
+        assert_eq!(server.get("/codeberg/ada.json").await.status, 200);
+        assert_eq!(server.get("/codeberg/grace.json").await.status == 200, last.is_success());
+        let reply = server.get("/codeberg/alan.json").await;
+        assert_eq!((reply.outcome(), forge.hits("")), ((503, "forge-limited"), 2));
+        assert!((500..=600).contains(&reply.header("retry-after").parse::<u32>().unwrap()));
+    }
+}
+
+#[tokio::test]
+async fn each_forge_has_a_default_rate_within_its_own_limit() {
+    let (forge, server) = start(&[("QUADLIFE_UPSTREAM_RATE", "")]).await;
+    forge.answer("heatmap", "[]");
+    forge.answer("calendar.json", "{}");
+    let names = (0..60).flat_map(|n| [format!("/gitlab/{n}.json"), format!("/codeberg/{n}.json")]);
+    let paths: Vec<_> = names.collect();
+    futures_util::future::join_all(paths.iter().map(|path| server.get(path))).await;
+    let done = async || {
+        let outcomes = ["gitlab", "codeberg"].map(|source| {
+            ["ok", "fetch-limit"].map(|outcome| {
+                format!("fetches_total{{source=\"{source}\",outcome=\"{outcome}\"}}")
+            })
+        });
+        let counts = futures_util::future::join_all(
+            outcomes.as_flattened().iter().map(|name| server.series(name)),
+        );
+        counts.await.into_iter().flatten().sum::<f64>() == 120.0
+    };
+    eventually("every fetch is made or refused", done).await;
+    // A second's burst and five seconds of queueing, with a second to spare for their arrival.
+    assert!((9..=8 * 7).contains(&forge.hits("calendar.json")), "{}", forge.hits("calendar.json"));
+    assert!((4..=3 * 7).contains(&forge.hits("heatmap")), "{}", forge.hits("heatmap"));
 }
 
 #[tokio::test]

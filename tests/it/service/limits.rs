@@ -1,26 +1,17 @@
 //! Crowds, slow clients and greedy ones.
 
-use std::process::Command;
-
 use futures_util::future::join_all;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpSocket,
     time::timeout,
 };
 
 use crate::support::{
-    PATIENCE, SAFARI, eventually,
+    BEHIND_A_PROXY, PATIENCE, SAFARI, eventually,
     forge::Forge,
-    isolated,
+    from, quadlife_in_shell,
     server::{Server, start},
 };
-
-const BEHIND_A_PROXY: (&str, &str) = ("QUADLIFE_CLIENT_IP_HEADER", "X-Forwarded-For");
-
-fn from(address: &str) -> [(&str, &str); 1] {
-    [("x-forwarded-for", address)]
-}
 
 #[tokio::test]
 async fn past_a_viewer_limit_people_get_the_finite_gif_until_a_seat_is_free() {
@@ -48,25 +39,6 @@ async fn an_address_header_counts_only_when_it_is_trusted() {
         start(&[("QUADLIFE_MAX_VIEWERS_PER_IP", "1"), ("QUADLIFE_MAX_VIEWERS", "0")]).await;
     let first = server.open("/ada.gif", &from("192.0.2.1")).await;
     assert!(first.is_stream() && !server.open("/ada.gif", &from("192.0.2.2")).await.is_stream());
-}
-
-#[tokio::test]
-async fn unknown_names_use_up_a_clients_ration_and_nothing_else() {
-    let (forge, server) = start(&[BEHIND_A_PROXY]).await;
-    let greedy = from("192.0.2.1");
-    for login in 0..30 {
-        assert_eq!(server.get_with(&format!("/real{login}.json"), &greedy).await.status, 200);
-    }
-    let paths: Vec<_> = (0..100).map(|login| format!("/nobody{login}.json")).collect();
-    let replies = join_all(paths.iter().map(|path| server.get_with(path, &greedy))).await;
-    let refused: Vec<_> =
-        replies.iter().filter(|reply| reply.outcome() == (429, "too-many-misses")).collect();
-    assert_eq!((refused.len(), forge.hits("nobody")), (80, 20));
-    assert!(!refused[0].header("retry-after").is_empty());
-
-    assert_eq!(server.get_with("/real0.svg", &greedy).await.outcome(), (200, ""));
-    assert_eq!(server.get_with("/ada.json", &from("192.0.2.2")).await.outcome(), (200, ""));
-    assert_eq!(forge.hits("/real0/"), 1);
 }
 
 #[tokio::test]
@@ -103,14 +75,7 @@ async fn costly_renders_queue_apart_and_their_queue_is_bounded() {
 async fn a_half_sent_request_and_a_stalled_reader_are_dropped() {
     let (_forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
     let mut half = server.raw("GET /ada.gif HTTP/1.1\r\nHost: x\r\nX-Slow: ").await;
-    let stalled = TcpSocket::new_v4().unwrap();
-    stalled.set_recv_buffer_size(4096).unwrap();
-    let mut stalled = stalled.connect(server.address).await.unwrap();
-    let request = format!(
-        "GET /ada.gif?delay=100&scale=4 HTTP/1.1\r\nHost: x\r\nUser-Agent: {}\r\n\r\n",
-        SAFARI.1
-    );
-    stalled.write_all(request.as_bytes()).await.unwrap();
+    let _stalled = server.stalled("/ada.gif?delay=100&scale=4", &[SAFARI]).await;
     server.await_metric("viewers", 1).await;
 
     // A byte now and then buys no time.
@@ -140,9 +105,19 @@ async fn an_oversized_url_or_header_is_refused() {
     assert_eq!([server.refusals("url-size").await, server.refusals("header-size").await], [1, 1]);
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_stalled_viewer_loses_the_seat_though_the_frames_fill_no_buffer() {
+    let (_forge, server) = start(&[]).await;
+    let _stalled = server.stalled("/ada.gif?scale=1", &[]).await;
+    server.await_metric("viewers", 1).await;
+    server.await_metric("viewers", 0).await;
+    assert_eq!(server.refusals("stalled-reader").await, 1);
+    assert!(server.metric("frames_total").await < 35, "a frame a second");
+}
+
 async fn with_open_files(ulimit: &str) -> Server {
-    let mut shell = isolated(Command::new("sh"));
-    shell.args(["-c", &format!("ulimit {ulimit} && exec \"$0\""), env!("CARGO_BIN_EXE_quadlife")]);
+    let shell = quadlife_in_shell(&format!("ulimit {ulimit} && exec \"$0\""));
     Server::start_by(shell, &Forge::start().await.url, &[("QUADLIFE_MAX_VIEWERS_PER_IP", "0")])
 }
 
@@ -156,16 +131,21 @@ async fn the_open_file_limit_is_raised_or_else_lowers_the_viewer_limit() {
             viewers.extend(viewer.is_stream().then_some(viewer));
         }
         assert_eq!(viewers.len(), seats);
-        assert_eq!(server.log().contains("lowers the viewer limit open_files=64"), seats == 32);
+        let log = server.await_log("listening").await;
+        assert_eq!(log.contains("lowers the viewer limit open_files=64"), seats == 32);
     }
 }
 
 #[tokio::test]
-async fn running_out_of_descriptors_does_not_end_the_accept_loop() {
+async fn idle_connections_make_way_when_descriptors_run_out() {
     let server = with_open_files("-n 64").await;
-    let crowd = join_all((0..100).map(|_| server.raw(""))).await;
-    eventually("it runs out", async || server.log().contains("cannot accept connections")).await;
-    drop(crowd);
-    assert_eq!(server.get("/-/health").await.text(), "ok\n");
-    assert!(server.refusals("open-files").await > 0);
+    let mut viewer = server.open("/-/demo.gif?scale=1&delay=100", &[]).await;
+    let requests = ["", "GET /ada", "GET /-/health HTTP/1.1\r\nHost: x\r\n\r\n"];
+    let _idle = join_all((0..150).map(|n| server.raw(requests[n % 3]))).await;
+    // There are descriptors left to reach the forge, too.
+    assert_eq!(server.get("/ada.json").await.outcome(), (200, ""));
+    assert_eq!(server.refusals("idle-or-slow-request").await, 0, "none had to time out");
+    assert!(server.refusals("idle-connection").await >= 100);
+    assert_eq!(server.metric("viewers").await, 1);
+    viewer.frames(3).await;
 }

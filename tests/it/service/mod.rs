@@ -1,12 +1,16 @@
 //! The running service, against a mock forge.
 
 mod audience;
+mod blame;
 mod caching;
 mod errors;
 mod forges;
+mod gathering;
 mod images;
 mod limits;
 mod operation;
+mod overload;
 mod pages;
+mod redis;
 mod replicas;
 mod streams;

@@ -1,8 +1,14 @@
 //! Starting the service, and seeing what it does.
 
 use serde_json::Value;
+use tokio::{io::AsyncReadExt, time::timeout};
 
-use crate::support::{CAMO, quadlife, server::start};
+use crate::support::{
+    CAMO, PATIENCE,
+    forge::Forge,
+    quadlife, quadlife_in_shell,
+    server::{Server, start},
+};
 
 #[tokio::test]
 async fn metrics_count_what_happened_and_name_nobody() {
@@ -21,6 +27,7 @@ async fn metrics_count_what_happened_and_name_nobody() {
         (r#"request_seconds_count{route="gif"}"#, 3),
         (r#"request_seconds_count{route="page"}"#, 1),
         ("unknown_markup_total", 1),
+        (concat!(r#"build_info{version=""#, env!("CARGO_PKG_VERSION"), r#""}"#), 1),
     ];
     for (series, count) in counts {
         assert_eq!(server.metric(series).await, count, "{series}");
@@ -48,9 +55,72 @@ async fn a_frame_that_is_late_is_counted() {
 async fn logs_can_be_json_and_a_fetch_is_one_line() {
     let (_forge, server) = start(&[("QUADLIFE_LOG_FORMAT", "json")]).await;
     server.get("/ada.json").await;
-    let lines: Vec<Value> = server.log().lines().map(|line| line.parse().unwrap()).collect();
+    let lines: Vec<Value> =
+        server.await_log("fetched").await.lines().map(|line| line.parse().unwrap()).collect();
     let lines: Vec<_> = lines.iter().skip_while(|line| line["message"] != "listening").collect();
     assert!(lines.len() == 2 && lines[1]["message"] == "fetched" && lines[1]["login"] == "ada");
+}
+
+#[tokio::test]
+#[should_panic = "there is no series veiwers"]
+async fn a_test_cannot_pass_on_a_misspelt_metric() {
+    start(&[]).await.1.metric("veiwers").await;
+}
+
+/// A server that logs every request to a pipe, and the pipe's only reader.
+async fn logging_to_a_pipe() -> (Server, std::fs::File) {
+    let folder = tempfile::TempDir::new().unwrap();
+    let pipe = folder.path().join("log");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::fs::File::options().read(true).write(true).open(&pipe).unwrap();
+    let shell = quadlife_in_shell("exec \"$0\" 2>\"$LOG\"");
+    let settings = [("LOG", pipe.to_str().unwrap()), ("RUST_LOG", "debug")];
+    (Server::start_by(shell, &Forge::start().await.url, &settings), reader)
+}
+
+async fn assert_serves_and_counts_lost_lines(mut server: Server) {
+    assert_eq!(server.get("/ada.json").await.outcome(), (200, ""));
+    crate::support::eventually("lost lines are counted", async || {
+        server.metric("lost_log_lines_total").await > 0
+    })
+    .await;
+    assert!(server.stop("TERM").await);
+}
+
+#[tokio::test]
+async fn a_log_whose_reader_has_left_costs_only_its_lines() {
+    let (server, reader) = logging_to_a_pipe().await;
+    drop(reader);
+    assert_serves_and_counts_lost_lines(server).await;
+}
+
+#[tokio::test]
+async fn a_log_whose_reader_stalls_costs_only_its_lines() {
+    let (server, _reader) = logging_to_a_pipe().await;
+    // More lines than the pipe and the server hold together.
+    let requests = "GET /-/health HTTP/1.1\r\nHost: x\r\n\r\n".repeat(100);
+    for _ in 0..60 {
+        let mut socket = server.raw(&format!("{requests}GET /-/health HTTP/1.0\r\n\r\n")).await;
+        let mut answers = Vec::new();
+        timeout(PATIENCE, socket.read_to_end(&mut answers)).await.unwrap().unwrap();
+    }
+    assert_serves_and_counts_lost_lines(server).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_log_on_a_full_disk_costs_only_its_lines() {
+    let shell = quadlife_in_shell("exec \"$0\" 2>/dev/full");
+    assert_serves_and_counts_lost_lines(Server::start_by(shell, &Forge::start().await.url, &[]))
+        .await;
+}
+
+#[tokio::test]
+async fn it_serves_on_a_system_without_certificates() {
+    let empty = tempfile::TempDir::new().unwrap();
+    let settings =
+        [("SSL_CERT_FILE", "/dev/null"), ("SSL_CERT_DIR", empty.path().to_str().unwrap())];
+    assert_eq!(start(&settings).await.1.get("/ada.json").await.outcome(), (200, ""));
 }
 
 #[tokio::test]
@@ -62,18 +132,24 @@ async fn an_empty_variable_is_an_unset_one() {
 
 #[tokio::test]
 async fn a_bad_setting_stops_the_start_and_names_its_cause() {
-    let (_forge, server) = start(&[]).await;
+    let (forge, server) = start(&[]).await;
     let taken = server.address.port().to_string();
     let cases = [
         ("--port", "http", 2, "invalid value 'http' for '--port"),
         ("--port", &taken, 1, "cannot listen on 127.0.0.1"),
         ("--github-url", "github.example", 2, "a URL such as https://example.com"),
+        ("--action-repository", "a/b@v1", 2, "as OWNER/NAME"),
+        ("--action-repository", "../b", 2, "as OWNER/NAME"),
         ("--allow-users", "ada,<b>", 1, "QUADLIFE_ALLOW_USERS"),
         ("--redis-url", "sider://:hunter2@127.0.0.1", 1, "QUADLIFE_REDIS_URL takes"),
     ];
     for (flag, value, status, cause) in cases {
         let output = quadlife()
             .env("PORT", "0")
+            .envs(
+                ["GITHUB", "GITLAB", "CODEBERG"]
+                    .map(|name| (format!("QUADLIFE_{name}_URL"), &forge.url)),
+            )
             .args(["--bind", "127.0.0.1", flag, value])
             .output()
             .unwrap();

@@ -1,86 +1,43 @@
 //! Replicas that share calendars through a real Redis.
 
-use std::process::Command;
-
 use axum::http::StatusCode;
 use redis::Commands;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{
-    daemon::{Daemon, free_port},
     eventually,
-    forge::Forge,
-    server::{Pairs, Server},
+    fleet::{Fleet, assert_serves},
+    server::Server,
     year::Year,
 };
 
-struct Fleet {
-    forge: Forge,
-    port: u16,
+const ALWAYS_STALE: (&str, &str) = ("QUADLIFE_CALENDAR_TTL", "0");
+
+/// Asks each replica in turn for new users, until one of them is fetched only once.
+async fn await_sharing(fleet: &Fleet, replicas: &[Server], prefix: &str) {
+    let mut tries = 0;
+    eventually("the replicas share again", async || {
+        tries += 1;
+        let login = format!("{prefix}{tries}");
+        for replica in replicas {
+            assert_serves(replica, &login).await;
+        }
+        fleet.forge.hits(&format!("/{login}/")) == 1
+    })
+    .await;
 }
 
-impl Fleet {
-    async fn start() -> (Self, Daemon) {
-        let fleet = Self { forge: Forge::start().await, port: free_port() };
-        let redis = fleet.redis().await;
-        (fleet, redis)
-    }
-
-    async fn redis(&self) -> Daemon {
-        let mut command = Command::new("redis-server");
-        command.args(["--bind", "127.0.0.1", "--save", "", "--port", &self.port.to_string()]);
-        Daemon::listening(&mut command, self.port).await
-    }
-
-    fn url(&self) -> String {
-        format!("redis://127.0.0.1:{}", self.port)
-    }
-
-    fn replica(&self, settings: Pairs<'_>) -> Server {
-        Server::start(
-            &self.forge.url,
-            &[&[("QUADLIFE_REDIS_URL", &*self.url())], settings].concat(),
-        )
-    }
-
-    fn connection(&self) -> redis::Connection {
-        redis::Client::open(self.url()).unwrap().get_connection().unwrap()
-    }
-
-    fn key(&self, login: &str) -> String {
-        format!("quadlife:calendar:github:rolling:{}/{login}", self.forge.url)
-    }
-
-    fn has(&self, login: &str) -> bool {
-        self.connection().exists(self.key(login)).unwrap()
-    }
-
-    /// Asks each replica in turn for new users, until one of them is fetched only once.
-    async fn await_sharing(&self, replicas: &[Server], prefix: &str) {
-        let mut tries = 0;
-        eventually("the replicas share again", async || {
-            tries += 1;
-            let login = format!("{prefix}{tries}");
-            for replica in replicas {
-                assert_serves(replica, &login).await;
-            }
-            self.forge.hits(&format!("/{login}/")) == 1
-        })
-        .await;
-    }
-}
-
-async fn assert_serves(replica: &Server, login: &str) {
-    assert_eq!(
-        replica.get(&format!("/{login}.json")).await.json()["levels"],
-        Year::of(login).levels
-    );
+/// An entry as the first release wrote it.
+fn format_1(login: &str, hours_old: i64) -> String {
+    let fetched = jiff::Timestamp::now().as_millisecond() - hours_old * 3_600_000;
+    let calendar = json!({ "first": "2019-01-01", "levels": Year::of(login).levels, "total": 7 });
+    json!({ "version": 1, "fetched": fetched, "calendar": calendar }).to_string()
 }
 
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn two_replicas_fetch_once_and_outlive_a_dead_or_hung_redis() {
-    let (fleet, redis) = Fleet::start().await;
+    let (fleet, redis) = Fleet::start(&[]).await;
     let replicas = [fleet.replica(&[]), fleet.replica(&[])];
     tokio::join!(assert_serves(&replicas[0], "ada"), assert_serves(&replicas[1], "ada"));
     assert_eq!(fleet.forge.hits("/ada/"), 1);
@@ -91,35 +48,34 @@ async fn two_replicas_fetch_once_and_outlive_a_dead_or_hung_redis() {
         assert!(replica.metric("redis_errors_total").await > 0);
     }
     assert_eq!(fleet.forge.hits("/grace/"), 2);
-    let redis = fleet.redis().await;
-    fleet.await_sharing(&replicas, "restarted").await;
+    let redis = fleet.redis(&[]).await;
+    await_sharing(&fleet, &replicas, "restarted").await;
 
     redis.signal("STOP");
     for replica in &replicas {
         assert_serves(replica, "alan").await;
     }
     redis.signal("CONT");
-    fleet.await_sharing(&replicas, "resumed").await;
+    await_sharing(&fleet, &replicas, "resumed").await;
 }
 
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn a_replica_that_starts_during_an_outage_serves_the_stale_calendar() {
-    let (fleet, _redis) = Fleet::start().await;
-    let always_stale = [("QUADLIFE_CALENDAR_TTL", "0")];
-    let first = fleet.replica(&always_stale);
+    let (fleet, _redis) = Fleet::start(&[]).await;
+    let first = fleet.replica(&[ALWAYS_STALE]);
     assert_serves(&first, "ada").await;
-    eventually("it is stored", async || fleet.has("ada")).await;
+    fleet.await_entry("ada").await;
     drop(first);
     fleet.forge.answer("", StatusCode::BAD_GATEWAY);
-    assert_serves(&fleet.replica(&always_stale), "ada").await;
+    assert_serves(&fleet.replica(&[ALWAYS_STALE]), "ada").await;
     assert_eq!(fleet.forge.hits("/ada/"), 2);
 }
 
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn format_version_1_is_read_and_anything_unreadable_is_a_miss() {
-    let (fleet, _redis) = Fleet::start().await;
+    let (fleet, _redis) = Fleet::start(&[]).await;
     let entry = |version, levels: &str| {
         let calendar = json!({ "first": "2019-01-01", "levels": levels, "total": null });
         json!({ "version": version, "fetched": jiff::Timestamp::now().as_millisecond(), "calendar": calendar })
@@ -137,5 +93,69 @@ async fn format_version_1_is_read_and_anything_unreadable_is_a_miss() {
         let () = redis.set(fleet.key(login), entry).unwrap();
         assert_serves(&replica, login).await;
         assert_eq!(fleet.forge.hits(&format!("/{login}/")), usize::from(login != "stored"));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_stale_calendar_serves_for_seven_days_and_no_longer() {
+    let (fleet, _redis) = Fleet::start(&[]).await;
+    let (replica, mut redis) = (fleet.replica(&[]), fleet.connection());
+    assert_serves(&replica, "ada").await;
+    fleet.await_entry("ada").await;
+    let hours_left = redis.ttl::<_, f64>(fleet.key("ada")).unwrap() / 3600.0;
+    assert_eq!(hours_left.round(), 1.0 + 7.0 * 24.0);
+
+    fleet.forge.answer("", StatusCode::BAD_GATEWAY);
+    for (login, hours_old, status) in [("grace", 7 * 24, 200), ("alan", 7 * 24 + 2, 502)] {
+        let () = redis.set(fleet.key(login), format_1(login, hours_old)).unwrap();
+        assert_eq!(replica.get(&format!("/{login}.json")).await.status, status);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn an_entry_without_counts_is_fetched_again_for_a_merge_and_stays_format_1() {
+    let (fleet, _redis) = Fleet::start(&[]).await;
+    let (replica, mut redis) = (fleet.replica(&[]), fleet.connection());
+    let () = redis.set(fleet.key("ada"), format_1("ada", 0)).unwrap();
+    assert_eq!(replica.get("/ada.json").await.json()["total"], 7);
+    let merged = replica.get("/ada.json?with=grace").await;
+    assert_eq!((merged.status, fleet.forge.hits("/ada/")), (200, 1));
+
+    let mut entry = || redis.get::<_, String>(fleet.key("ada")).unwrap().parse::<Value>().unwrap();
+    eventually("it is stored anew", async || entry()["calendar"]["total"] == 1234).await;
+    // All that the first release's reader asks of an entry.
+    let entry = entry();
+    assert!(entry["version"] == 1 && entry["fetched"].is_i64());
+    assert_eq!(entry["calendar"]["first"], "2019-01-01");
+    assert_eq!(entry["calendar"]["levels"], Year::of("ada").levels);
+
+    fleet.await_entry("grace").await;
+    assert_eq!(fleet.replica(&[]).get("/ada.json?with=grace").await.body, merged.body);
+    assert_eq!(fleet.forge.hits(""), 2);
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_deleted_account_leaves_redis_and_a_404_for_everybody_erases_nothing() {
+    let (fleet, _redis) = Fleet::start(&[]).await;
+    let (replica, logins) = (fleet.replica(&[ALWAYS_STALE]), ["ada", "grace", "alan", "gone"]);
+    for login in logins {
+        assert_serves(&replica, login).await;
+        fleet.await_entry(login).await;
+    }
+    fleet.forge.answer("/gone/", StatusCode::NOT_FOUND);
+    assert_eq!(replica.get("/gone.json").await.status, 404);
+    eventually("it is erased", async || !fleet.has("gone")).await;
+
+    // A replica that has just started knows of nobody else when it gets its first 404.
+    fleet.forge.answer("", StatusCode::NOT_FOUND);
+    let newcomer = fleet.replica(&[ALWAYS_STALE]);
+    newcomer.get("/alan.json").await;
+    for login in &logins[..3] {
+        assert_serves(&replica, login).await;
+        assert_serves(&newcomer, login).await;
+        assert!(fleet.has(login));
     }
 }

@@ -3,6 +3,7 @@
 use std::{
     io::{BufRead, BufReader},
     net::{TcpListener, TcpStream},
+    os::unix::fs::PermissionsExt,
     process::{Child, Command, Stdio},
 };
 
@@ -61,13 +62,20 @@ pub struct Nginx {
 
 impl Nginx {
     pub async fn start(directives: &str) -> Self {
+        Self::start_with("", directives).await
+    }
+
+    /// `outside` goes before the server.
+    pub async fn start_with(outside: &str, directives: &str) -> Self {
         let (folder, port) = (TempDir::new().unwrap(), free_port());
+        // Its workers run as another user if we are root.
+        std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o755)).unwrap();
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path {kind};"))
             .concat();
         let configuration = format!(
             "daemon off; worker_processes auto; pid nginx.pid; error_log stderr; events {{}}
-            http {{ access_log off; sendfile on; tcp_nopush on; {temporary} server {{ listen 127.0.0.1:{port}; {directives} }} }}"
+            http {{ access_log off; sendfile on; tcp_nopush on; {temporary} {outside} server {{ listen 127.0.0.1:{port}; {directives} }} }}"
         );
         std::fs::write(folder.path().join("nginx.conf"), configuration).unwrap();
         let mut command = Command::new("nginx");

@@ -1,6 +1,6 @@
-//! A forge on loopback. Every GitHub login has a year of its own, unless it starts with `nobody`.
+//! A forge on loopback. Every GitHub login has years of its own, unless it starts with `nobody`.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     Router,
@@ -26,6 +26,7 @@ type Answer = Box<dyn Fn() -> Response + Send>;
 struct Script {
     answers: Mutex<Vec<(String, Answer)>>,
     requests: Mutex<Vec<Request>>,
+    latency: Mutex<Duration>,
     held: watch::Sender<Option<String>>,
 }
 
@@ -49,6 +50,12 @@ impl Forge {
     pub fn answer(&self, part: &str, answer: impl IntoResponse + Clone + Send + 'static) {
         let answer = Box::new(move || answer.clone().into_response());
         self.script.answers.lock().insert(0, (part.into(), answer));
+    }
+
+    /// Every answer takes this long.
+    #[allow(dead_code, reason = "only a benchmark measures time")]
+    pub fn slow_down(&self, latency: Duration) {
+        *self.script.latency.lock() = latency;
     }
 
     /// Keeps these requests waiting until `release`.
@@ -80,14 +87,32 @@ async fn respond(
     script.requests.lock().push(Request { target: target.clone(), headers, body });
     let is_free = |held: &Option<String>| held.as_ref().is_none_or(|part| !target.contains(part));
     drop(script.held.subscribe().wait_for(is_free).await);
+    let latency = *script.latency.lock();
+    if !latency.is_zero() {
+        tokio::time::sleep(latency).await;
+    }
     if let Some((_, answer)) = script.answers.lock().iter().find(|(part, _)| target.contains(part))
     {
         return answer();
     }
+    let query = uri.query().unwrap_or_default();
+    let year = query.strip_prefix("from=").map(|date| date[..4].parse().unwrap());
     match uri.path().split('/').collect::<Vec<_>>()[..] {
-        ["", "users", login, "contributions"] if !login.starts_with("nobody") => {
-            Year::of(login).page().into_response()
+        ["", login] | ["", "users", login, _] if login.starts_with("nobody") => {
+            StatusCode::NOT_FOUND.into_response()
+        }
+        ["", "users", login, "contributions"] => {
+            year.map_or(Year::of(login), |year| Year::in_year(login, year)).page().into_response()
+        }
+        // As on GitHub, the list starts when the account was made, which may be an empty year.
+        ["", _] if query.contains("tab=contributions") => {
+            let link = |year| format!("<li><a class=\"js-year-link filter-item\">{year}</a></li>");
+            (Year::FIRST - 1..=this_year()).rev().map(link).collect::<String>().into_response()
         }
         _ => StatusCode::NOT_FOUND.into_response(),
     }
+}
+
+pub fn this_year() -> i16 {
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).year()
 }

@@ -1,13 +1,14 @@
 //! What the tests and the benchmarks stand on: the real server, a mock forge, and reading pictures.
 
 pub mod daemon;
+pub mod fleet;
 pub mod forge;
 pub mod picture;
 pub mod server;
 pub mod shared;
 pub mod year;
 
-use std::{io::Write, path::PathBuf, process::Command, time::Duration};
+use std::{ffi::OsString, io::Write, path::PathBuf, process::Command, time::Duration};
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -15,8 +16,14 @@ use proptest::test_runner::{Config, RngSeed};
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub const CAMO: (&str, &str) = ("user-agent", "github-camo (876de43e)");
+/// The setting that lets a test be many clients, each [`from`] an address.
+pub const BEHIND_A_PROXY: (&str, &str) = ("QUADLIFE_CLIENT_IP_HEADER", "X-Forwarded-For");
 pub const SAFARI: (&str, &str) =
     ("user-agent", "Mozilla/5.0 (iPhone) AppleWebKit/605.1.15 Version/18.0 Safari/604.1");
+
+pub fn from(address: &str) -> [(&str, &str); 1] {
+    [("x-forwarded-for", address)]
+}
 
 pub fn project(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -25,8 +32,26 @@ pub fn project(path: &str) -> PathBuf {
 /// The binary, deaf to the settings of whoever runs the tests.
 /// `QUADLIFE_UNDER_TEST` names another, such as an earlier release's.
 pub fn quadlife() -> Command {
-    let binary = std::env::var_os("QUADLIFE_UNDER_TEST");
-    isolated(Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_quadlife").into())))
+    isolated(Command::new(binary()))
+}
+
+fn binary() -> OsString {
+    std::env::var_os("QUADLIFE_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_quadlife").into())
+}
+
+/// A shell that runs `script`, in which `$0` is the binary.
+pub fn quadlife_in_shell(script: &str) -> Command {
+    let mut shell = isolated(Command::new("sh"));
+    shell.args(["-c", script]).arg(binary());
+    shell
+}
+
+/// The binary, confined to the first core that we may use. It needs Linux.
+pub fn quadlife_on_one_core() -> Command {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let cores = status.split_once("Cpus_allowed_list:").unwrap().1.trim_start();
+    let first: String = cores.chars().take_while(char::is_ascii_digit).collect();
+    quadlife_in_shell(&format!("exec taskset -c {first} \"$0\""))
 }
 
 pub fn isolated(mut command: Command) -> Command {

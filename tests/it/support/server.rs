@@ -6,7 +6,10 @@ use bytes::Bytes;
 use reqwest::{Client, Method, Response, header::HeaderMap, redirect::Policy};
 use serde_json::Value;
 use tempfile::NamedTempFile;
-use tokio::{io::AsyncWriteExt, net::TcpStream};
+use tokio::{
+    io::AsyncWriteExt,
+    net::{TcpSocket, TcpStream},
+};
 
 use super::{PATIENCE, daemon::Daemon, eventually, forge::Forge, picture::Gif, quadlife};
 
@@ -79,10 +82,28 @@ impl Server {
         socket
     }
 
-    /// A series by its name after `quadlife_`, labels included. One that is not there yet is 0.
-    pub async fn metric(&self, series: &str) -> u64 {
+    /// A connection on which a GET has been sent, and whose client takes next to nothing unless
+    /// it is read.
+    pub async fn stalled(&self, path: &str, headers: Pairs<'_>) -> TcpStream {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.set_recv_buffer_size(4096).unwrap();
+        let mut socket = socket.connect(self.address).await.unwrap();
+        let headers: String =
+            headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let request = format!("GET {path} HTTP/1.1\r\nHost: x\r\n{headers}\r\n");
+        socket.write_all(request.as_bytes()).await.unwrap();
+        socket
+    }
+
+    /// A series by its name after `quadlife_`, labels included, if it exists by now.
+    pub async fn series(&self, series: &str) -> Option<f64> {
         let (text, start) = (self.get("/-/metrics").await.text(), format!("quadlife_{series} "));
-        text.lines().find_map(|line| line.strip_prefix(&start)).map_or(0, |n| n.parse().unwrap())
+        text.lines().find_map(|line| line.strip_prefix(&start)).map(|value| value.parse().unwrap())
+    }
+
+    /// The same for one that must exist, so that a misspelt name fails the test.
+    pub async fn metric(&self, series: &str) -> u64 {
+        self.series(series).await.unwrap_or_else(|| panic!("there is no series {series}")) as u64
     }
 
     pub async fn refusals(&self, limit: &str) -> u64 {
@@ -90,12 +111,20 @@ impl Server {
     }
 
     pub async fn await_metric(&self, series: &str, value: u64) {
-        eventually(&format!("{series} is {value}"), async || self.metric(series).await == value)
-            .await;
+        eventually(&format!("{series} is {value}"), async || {
+            self.series(series).await == Some(value as f64)
+        })
+        .await;
     }
 
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    /// A thread of its own writes the log, so a line may come after the answer.
+    pub async fn await_log(&self, part: &str) -> String {
+        eventually(&format!("the log says {part}"), async || self.log().contains(part)).await;
+        self.log()
     }
 
     /// Whether it exits with success on this signal.
@@ -176,6 +205,6 @@ impl Reply {
     }
 
     pub fn is_stream(&self) -> bool {
-        self.status == 200 && self.header("content-length").is_empty()
+        self.status == 200 && self.header("transfer-encoding") == "chunked"
     }
 }

@@ -16,9 +16,25 @@ pub struct Year {
 }
 
 impl Year {
+    /// The contributions on a day of each level.
+    pub const COUNTS: [u32; 5] = [0, 5, 15, 25, 35];
+    /// Every login's first year with a contribution.
+    pub const FIRST: i16 = 2016;
+
     /// A year of a login's own. It starts and ends in the middle of a week.
     pub fn of(login: &str) -> Self {
         Self::random(date(2019, 1, 1), 365, xxhash_rust::xxh3::xxh3_64(login.as_bytes()))
+    }
+
+    /// A calendar year of a login's own. For 2019 it is the same as `of`.
+    pub fn in_year(login: &str, year: i16) -> Self {
+        let first = date(year, 1, 1);
+        let days = first.days_in_year() as usize;
+        if year < Self::FIRST {
+            return Self { first, levels: "0".repeat(days) };
+        }
+        let seed = xxhash_rust::xxh3::xxh3_64(login.as_bytes());
+        Self::random(first, days, seed.wrapping_add_signed((year - 2019).into()))
     }
 
     pub fn random(first: Date, days: usize, seed: u64) -> Self {
@@ -53,8 +69,13 @@ impl Year {
     pub fn page(&self) -> String {
         let mut rows = vec![String::new(); 7];
         for (day, level) in self.days() {
+            let count = match Self::COUNTS[level as usize] {
+                0 => "No".into(),
+                count => count.to_string(),
+            };
             rows[day.weekday().to_sunday_zero_offset() as usize] += &format!(
-                "<td data-date=\"{day}\" data-level=\"{level}\"></td><tool-tip>Some</tool-tip>\n"
+                "<td data-date=\"{day}\" data-level=\"{level}\" id=\"d{day}\"></td>\
+                <tool-tip for=\"d{day}\">{count} contributions on that day.</tool-tip>\n"
             );
         }
         let rows = rows.join("</tr><tr>");
@@ -66,8 +87,10 @@ impl Year {
     pub fn graphql(&self) -> String {
         let names =
             ["NONE", "FIRST_QUARTILE", "SECOND_QUARTILE", "THIRD_QUARTILE", "FOURTH_QUARTILE"];
-        let day =
-            |(date, level)| json!({ "date": date, "contributionLevel": names[level as usize] });
+        let day = |(date, level)| {
+            let (name, count) = (names[level as usize], Self::COUNTS[level as usize]);
+            json!({ "date": date, "contributionLevel": name, "contributionCount": count })
+        };
         let year =
             json!({ "weeks": [{ "contributionDays": self.days().map(day).collect::<Vec<_>>() }] });
         json!({ "data": { "user": { "contributionsCollection": { "contributionCalendar": year } } } })

@@ -10,7 +10,6 @@ use std::{
 
 use askama::Template;
 use axum::{
-    extract::State,
     http::{HeaderMap, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
@@ -23,13 +22,11 @@ use super::{
     respond::{
         Caching, {self},
     },
-    routes::{
-        Visit, {self},
-    },
+    visit::{Visit, Wait},
 };
 use crate::{
     app::{
-        cache::{CALENDAR_WAIT, Payload},
+        cache::Payload,
         error::ServiceError,
         forge::{Forge, Subject},
     },
@@ -149,12 +146,12 @@ fn embed(
 }
 
 /// The home page. With `user`, it is where the forms go, and leads on to that user's page.
-pub(super) async fn home(State(app): State<Arc<App>>, request: Parts) -> Response {
-    let answer = match field(&request, "user") {
-        Some(user) => submitted(&app, &request, &user),
+pub(super) fn home(app: &App, request: &Parts) -> Result<Response, ServiceError> {
+    match field(request, "user") {
+        Some(user) => submitted(app, request, &user),
         None => {
             let demo = Embed {
-                origin: origin(&app, &request.headers),
+                origin: origin(app, &request.headers),
                 path: Subject::Demo(0).path(),
                 options: Options::default(),
                 format: Format::Gif,
@@ -179,16 +176,12 @@ pub(super) async fn home(State(app): State<Arc<App>>, request: Parts) -> Respons
             };
             html(&page).map(|page| respond::payload(&page, &request.headers, Caching::Revalidate))
         }
-    };
-    match answer {
-        Ok(response) => response,
-        Err(error) => routes::failure(&app, &request, &error, None).await,
     }
 }
 
 fn submitted(app: &App, request: &Parts, user: &str) -> Result<Response, ServiceError> {
     let forge =
-        field(request, "forge").and_then(|slug| Forge::named(&slug)).unwrap_or(Forge::GitHub);
+        field(request, "forge").and_then(|slug| Forge::named(&slug)).unwrap_or(Forge::GITHUB);
     let subject = if user.trim().is_empty() {
         Subject::Demo(0)
     } else {
@@ -201,9 +194,9 @@ fn submitted(app: &App, request: &Parts, user: &str) -> Result<Response, Service
 }
 
 pub(super) async fn user(app: &App, visit: &Visit<'_>) -> Result<Response, ServiceError> {
-    let Visit { request, subject, options, client, arrived } = visit;
+    let Visit { request, subject, options, .. } = visit;
     let embed = embed(app, request, subject, options.clone())?;
-    let (graphs, _) = app.graphs(subject, options, *client, *arrived + CALENDAR_WAIT).await?;
+    let graphs = app.gather(visit, Wait::CALENDARS).await?.graphs;
     let profile = match subject {
         Subject::Demo(_) => None,
         Subject::User(account) => {
@@ -231,7 +224,7 @@ pub(super) fn error(
     request: &Parts,
     look: Look,
 ) -> Result<Payload, ServiceError> {
-    let reloads = matches!(error, ServiceError::StillFetching(_));
+    let reloads = error.reloads();
     let path = || percent_decode_str(request.uri.path().trim_matches('/')).decode_utf8_lossy();
     let typed = field(request, "user").unwrap_or_else(path).replace(char::is_control, "");
     let look = Options { look, ..Options::default() }.query();

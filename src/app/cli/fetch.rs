@@ -1,0 +1,47 @@
+//! Fetching for a command: the server's gathering, for one request and with no hurry.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::Instant;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
+
+use crate::{
+    app::{
+        forge::{FETCH_LOG, Subjects},
+        gather::Gatherer,
+        limits::{Budget, Client, Shutdown},
+        metrics::Metrics,
+        settings::ForgeSettings,
+    },
+    art::{calendar::Graphs, options::Options},
+};
+
+/// Longer than the fetches can take, so that the error is the forge's own.
+const PATIENCE: Duration = Duration::from_secs(600);
+/// `year=all` looks at the present year twice, and should fetch it once.
+const MEMORY: Budget = Budget { megabytes: 16 };
+
+/// Every calendar that the subjects and the options name.
+pub(super) fn graphs(
+    settings: &ForgeSettings,
+    subjects: &Subjects,
+    options: &Options,
+) -> anyhow::Result<Graphs> {
+    // The client logs why a forge could not be reached. The error tells the rest.
+    let warnings =
+        Targets::new().with_default(LevelFilter::WARN).with_target(FETCH_LOG, LevelFilter::OFF);
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
+    let _ =
+        log.with_ansi(false).without_time().with_target(false).finish().with(warnings).try_init();
+
+    let (metrics, never) = (Arc::new(Metrics::new()), Shutdown::default());
+    let forges = settings.client(Some(0), Arc::clone(&metrics))?;
+    let gatherer = Gatherer::new(forges, None, PATIENCE, MEMORY, metrics);
+    let deadline = never.deadline(Instant::now() + PATIENCE, PATIENCE);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let gathered = runtime.block_on(gatherer.gather(subjects, options, Client::LOCAL, deadline));
+    // Nobody is waiting for a DNS look-up that is still running.
+    runtime.shutdown_background();
+    Ok(gathered?.graphs)
+}

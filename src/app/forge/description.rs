@@ -1,0 +1,29 @@
+//! What sets one forge apart from the others.
+
+use jiff::Timestamp;
+
+use crate::art::calendar::{Activity, CalendarError};
+
+/// Stands for the login in a path.
+pub(super) const LOGIN: &str = "{login}";
+
+pub(super) struct Description {
+    /// Its name in paths, settings, keys and metrics.
+    pub slug: &'static str,
+    pub name: &'static str,
+    pub public_host: &'static str,
+    /// What else its setting may point to.
+    pub other_sites: &'static str,
+    /// What the public site allows a client without an account.
+    pub fetches_a_second: u32,
+    pub has_dots_in_logins: bool,
+    /// What else than an unknown login a 404 can mean, as the end of a sentence.
+    pub or_hidden: &'static str,
+    /// Whether `from` and `to` choose a calendar year.
+    pub has_years: bool,
+    /// Whether it tells the time of day, so that a time zone matters.
+    pub has_times: bool,
+    pub calendar_path: &'static [&'static str],
+    /// Reads the answer, which came at the given time.
+    pub parse: fn(&str, Timestamp) -> Result<Activity, CalendarError>,
+}

@@ -1,0 +1,35 @@
+//! Why a forge gave no calendar. No message holds a URL, a token or the forge's own words.
+
+use std::time::Duration;
+
+use crate::art::calendar::CalendarError;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum FetchError {
+    #[error("has no such user")]
+    NotFound,
+    #[error("has asked for a pause of {} s", .0.as_secs().max(1))]
+    Limited(Duration),
+    #[error("has too many fetches waiting for it")]
+    Busy,
+    #[error("{0}")]
+    Failed(String),
+    #[error("sent something that is not a calendar: {0}")]
+    Markup(#[from] CalendarError),
+    #[error("did not answer in time")]
+    TooSlow,
+}
+
+impl FetchError {
+    /// A short name, for metrics and the error header.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NotFound => "not-found",
+            Self::Limited(_) => "forge-limited",
+            Self::Busy => "fetch-limit",
+            Self::Failed(_) => "forge-failed",
+            Self::Markup(_) => "unknown-markup",
+            Self::TooSlow => "forge-slow",
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The heatmap of Forgejo or Gitea, which counts by quarters of an hour.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{
+    description::{Description, LOGIN},
+    json,
+};
+use crate::art::calendar::{Activity, CalendarError};
+
+pub(super) const CODEBERG: Description = Description {
+    slug: "codeberg",
+    name: "Codeberg",
+    public_host: "codeberg.org",
+    other_sites: "Any Forgejo or Gitea",
+    // It allows 2,000 in ten minutes.
+    fetches_a_second: 3,
+    has_dots_in_logins: true,
+    or_hidden: ", or their profile is private, or heatmaps are turned off",
+    has_years: false,
+    has_times: true,
+    calendar_path: &["api", "v1", "users", LOGIN, "heatmap"],
+    parse,
+};
+
+#[derive(Deserialize)]
+struct Bucket {
+    #[serde(with = "jiff::fmt::serde::timestamp::second::required")]
+    timestamp: Timestamp,
+    contributions: u32,
+}
+
+pub(super) fn parse(text: &str, now: Timestamp) -> Result<Activity, CalendarError> {
+    let buckets: Vec<Bucket> = json::read(text)?;
+    let moments = buckets.into_iter().map(|bucket| (bucket.timestamp, bucket.contributions));
+    Activity::from_moments(moments.collect(), now)
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+    use crate::{app::forge::level_on, life::Level};
+
+    #[test]
+    fn buckets_are_summed_per_day() {
+        let json = r#"[{"timestamp":1709251200,"contributions":2},{"timestamp":1709336700,"contributions":6},
+            {"timestamp":1709337600,"contributions":3}]"#;
+        let now = "2024-03-05T12:00Z".parse().unwrap();
+        let calendar = parse(json, now).unwrap().calendar;
+        assert_eq!([1, 2, 3].map(|day| level_on(&calendar, date(2024, 3, day))), [4, 2, 0]);
+        assert_eq!(parse("[]", now).unwrap().calendar.levels(), [Level::DEAD; 367]);
+    }
+}

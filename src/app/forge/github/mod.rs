@@ -1,0 +1,22 @@
+//! GitHub: its contribution page, and the GraphQL API that steps in for it.
+
+pub(super) mod graphql;
+mod markup;
+pub(super) mod page;
+
+use super::description::{Description, LOGIN};
+
+pub(super) const GITHUB: Description = Description {
+    slug: "github",
+    name: "GitHub",
+    public_host: "github.com",
+    other_sites: "GitHub, or an Enterprise server",
+    // It states no limit for the page.
+    fetches_a_second: 10,
+    has_dots_in_logins: false,
+    or_hidden: "",
+    has_years: true,
+    has_times: false,
+    calendar_path: &["users", LOGIN, "contributions"],
+    parse: |text, _| page::calendar(text),
+};

@@ -1,0 +1,44 @@
+//! About how long drawing takes on one core. The figures are from the `frame` benchmark's machine.
+//! Renders are only weighed against each other, and a stream's cost is corrected once it runs.
+
+use std::time::Duration;
+
+use crate::art::{drawing::Work, picture::Picture};
+
+const CELL_STEP_NANOS: usize = 30;
+/// A line of pixels through a cell: in a frame of what has changed, and in a whole picture.
+const CHANGED_LINE_NANOS: usize = 12;
+const WHOLE_LINE_NANOS: usize = 45;
+const PIXEL_NANOS: usize = 5;
+
+/// What a stream is expected to take.
+pub(crate) struct StreamCost {
+    /// The work for a frame that has to be drawn, and for one that is cached.
+    pub drawn_frame: Duration,
+    pub cached_frame: Duration,
+    pub between_frames: Duration,
+}
+
+fn nanos(nanos: usize) -> Duration {
+    Duration::from_nanos(nanos as u64)
+}
+
+/// For this many cells times generations.
+pub(crate) fn playing_time(cell_steps: usize) -> Duration {
+    nanos(cell_steps * CELL_STEP_NANOS)
+}
+
+pub(crate) fn render_time(work: &Work) -> Duration {
+    playing_time(work.cell_steps)
+        + nanos(work.cell_lines * CHANGED_LINE_NANOS + work.pixels * PIXEL_NANOS)
+}
+
+impl StreamCost {
+    /// `whole_frames` is for a stream that cannot send just what has changed.
+    pub fn new(picture: &Picture, whole_frames: bool, between_frames: Duration) -> Self {
+        let line = if whole_frames { WHOLE_LINE_NANOS } else { CHANGED_LINE_NANOS };
+        let playing = playing_time(picture.geometry.slots.len());
+        let drawing = nanos(picture.cell_lines() * line);
+        Self { drawn_frame: playing + drawing, cached_frame: playing, between_frames }
+    }
+}

@@ -1,0 +1,55 @@
+//! How `QUADLIFE_CACHE_MB` is divided among the caches.
+
+use std::{hash::Hash, time::Duration};
+
+use moka::{policy::EvictionPolicy, sync::Cache};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub megabytes: u32,
+}
+
+/// A cache's part of the budget, in 64ths.
+#[derive(Clone, Copy)]
+pub(crate) enum Share {
+    Images = 34,
+    Calendars = 12,
+    Frames = 10,
+    ErrorImages = 2,
+    /// Each of six: unknown names, failures, first years, cache busts, misses and new streams.
+    Small = 1,
+}
+
+impl Budget {
+    pub fn bytes(self) -> u64 {
+        u64::from(self.megabytes) << 20
+    }
+
+    /// A cache bounded in bytes. `weigh` gives what an entry holds beyond a small key.
+    pub fn cache<K, V>(
+        self,
+        share: Share,
+        lifetime: Duration,
+        weigh: fn(&K, &V) -> usize,
+    ) -> Cache<K, V>
+    where
+        K: Hash + Eq + Send + Sync + 'static,
+        V: Clone + Send + Sync + 'static,
+    {
+        /// moka's own records, and a key with the longest login.
+        const OVERHEAD: usize = 512;
+        Cache::builder()
+            .max_capacity(self.bytes() / 64 * share as u64)
+            .weigher(move |key, value| {
+                (OVERHEAD + weigh(key, value)).try_into().unwrap_or(u32::MAX)
+            })
+            .time_to_live(lifetime)
+            // The default policy turns newcomers away from a full cache. That protects
+            // popular images from a scan, but the other entries must be there when asked for.
+            .eviction_policy(match share {
+                Share::Images => EvictionPolicy::tiny_lfu(),
+                _ => EvictionPolicy::lru(),
+            })
+            .build()
+    }
+}

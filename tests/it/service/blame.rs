@@ -1,0 +1,109 @@
+//! A failure counts against the client, the account or the forge that caused it, and nobody else.
+
+use axum::http::StatusCode;
+use futures_util::future::join_all;
+
+use crate::support::{
+    BEHIND_A_PROXY, eventually, fleet, from,
+    server::{Server, start},
+    year::Year,
+};
+
+const ALWAYS_STALE: (&str, &str) = ("QUADLIFE_CALENDAR_TTL", "0");
+const KNOWN: [&str; 5] = ["ada", "grace", "alan", "edsger", "barbara"];
+
+async fn assert_serves(server: &Server, logins: &[&str]) {
+    for login in logins {
+        fleet::assert_serves(server, login).await;
+    }
+}
+
+#[tokio::test]
+async fn dead_names_keep_nobody_out_while_the_forge_has_fetches_to_spare() {
+    let (_forge, server) = start(&[]).await;
+    for n in 0..40 {
+        assert_eq!(server.get(&format!("/nobody{n}.json")).await.outcome(), (404, "not-found"));
+    }
+    assert_serves(&server, &KNOWN).await;
+}
+
+#[tokio::test]
+async fn an_address_with_many_dead_names_waits_behind_the_others_and_is_refused_first() {
+    let (forge, server) = start(&[BEHIND_A_PROXY, ("QUADLIFE_UPSTREAM_RATE", "10")]).await;
+    let (careless, other) = (from("192.0.2.1"), from("192.0.2.2"));
+    for n in 0..20 {
+        server.get_with(&format!("/nobody{n}.json"), &careless).await;
+    }
+    let paths = |name: &str, count| (0..count).map(|n| format!("/{name}{n}.json")).collect();
+    let (many, few): (Vec<_>, Vec<_>) = (paths("many", 150), paths("few", 10));
+    let (many, few) =
+        tokio::join!(join_all(many.iter().map(|path| server.get_with(path, &careless))), async {
+            eventually("the queue is full", async || server.refusals("too-many-misses").await > 0)
+                .await;
+            join_all(few.iter().map(|path| server.get_with(path, &other))).await
+        });
+    assert!(few.iter().all(|reply| reply.outcome() == (200, "")));
+    let refused = many.iter().find(|reply| reply.outcome() == (429, "too-many-misses")).unwrap();
+    assert!(!refused.header("retry-after").is_empty());
+    assert!(many.iter().any(|reply| reply.outcome() == (200, "")));
+    // Taking turns would have put nine of the careless address's fetches among them.
+    let order: Vec<bool> =
+        forge.requests("").iter().map(|fetch| fetch.target.contains("few")).collect();
+    let (first, last) = (order.iter().position(|&few| few), order.iter().rposition(|&few| few));
+    assert!(last.unwrap() - first.unwrap() < 15, "{order:?}");
+}
+
+#[tokio::test]
+async fn one_broken_account_does_not_pause_the_forge() {
+    let (forge, server) = start(&[]).await;
+    forge.answer("/broken/", StatusCode::INTERNAL_SERVER_ERROR);
+    for year in 2010..2020 {
+        assert_eq!(server.get(&format!("/broken.json?year={year}")).await.status, 502);
+    }
+    assert_eq!(forge.hits("/broken/"), 10);
+    assert_serves(&server, &KNOWN).await;
+}
+
+#[tokio::test]
+async fn a_404_for_everybody_is_an_outage_and_erases_nothing() {
+    let (forge, server) = start(&[ALWAYS_STALE]).await;
+    assert_serves(&server, &KNOWN).await;
+    forge.answer("", StatusCode::NOT_FOUND);
+    assert_serves(&server, &KNOWN).await;
+    assert_eq!(server.get("/newcomer.json").await.outcome(), (502, "forge-failed"));
+    assert_eq!(server.metric("false_not_found_total").await, 6);
+
+    forge.answer("/returned/", Year::of("returned").page());
+    assert_serves(&server, &["returned"]).await;
+    assert_eq!(server.get("/nobody.json").await.outcome(), (404, "not-found"));
+}
+
+#[tokio::test]
+async fn deleted_accounts_go_with_all_their_years() {
+    let (forge, server) = start(&[ALWAYS_STALE]).await;
+    assert_serves(&server, &KNOWN).await;
+    assert_eq!(server.get("/barbara.json?year=2018").await.status, 200);
+    for login in ["edsger", "barbara"] {
+        forge.answer(&format!("/{login}/"), StatusCode::NOT_FOUND);
+    }
+    for path in ["/barbara.json", "/edsger.json", "/barbara.json?year=2018"] {
+        assert_eq!(server.get(path).await.outcome(), (404, "not-found"), "{path}");
+    }
+    assert_serves(&server, &KNOWN[..3]).await;
+}
+
+#[tokio::test]
+async fn fetching_is_said_only_of_a_fetch_that_has_started() {
+    let (forge, server) = start(&[]).await;
+    forge.hold("");
+    let paths: Vec<_> = (0..40).map(|n| format!("/user{n}.json")).collect();
+    let replies = join_all(paths.iter().map(|path| server.get(path))).await;
+    for (n, reply) in replies.iter().enumerate() {
+        let has_started = forge.hits(&format!("/user{n}/")) == 1;
+        assert_eq!(
+            reply.outcome(),
+            if has_started { (504, "fetching") } else { (503, "fetch-limit") }
+        );
+    }
+    assert_eq!(forge.hits(""), 32);
+}
