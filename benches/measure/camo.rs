@@ -1,21 +1,30 @@
-//! Finite requests: uncached, cached, and against a forge that hangs.
+//! Finite requests: uncached, cached, of many years, and against a forge that hangs.
 
-use std::{fs, os::unix::fs::PermissionsExt, process::Command, time::Instant};
+use std::{
+    fs,
+    os::unix::fs::PermissionsExt,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use tokio::io::AsyncReadExt;
 
 use crate::{
     graphs, percentile, process,
-    support::{CAMO, daemon::Nginx, server::start, shared},
+    support::{CAMO, daemon::Nginx, server::start, shared, year::Year},
 };
 
-/// Each graph as a page. Captured pages are far larger than made-up ones, and parsing counts.
+/// Captured pages are far larger than made-up ones, and parsing counts. This makes up for it.
+fn bulk() -> String {
+    if !shared::path("data").exists() {
+        return "<p class=\"filler\">No contributions on a day.</p>".repeat(4000);
+    }
+    String::from_utf8(shared::read("pages/typical.html")).unwrap().replace("data-date", "data-past")
+}
+
+/// Each graph as a page of real size.
 pub fn pages() -> Vec<String> {
-    let captured = shared::path("data").exists().then(|| shared::read("pages/typical.html"));
-    let bulk =
-        captured.map(|page| String::from_utf8(page).unwrap().replace("data-date", "data-past"));
-    let bulk =
-        bulk.unwrap_or_else(|| "<p class=\"filler\">No contributions on a day.</p>".repeat(4000));
+    let bulk = bulk();
     graphs().iter().map(|year| year.page() + &bulk).collect()
 }
 
@@ -81,6 +90,36 @@ pub async fn cached() {
         gif.len() / 1000,
         ours / theirs
     );
+}
+
+/// A lively GIF of many years from a cold cache, at GitHub's default rate and 400 ms a page.
+pub async fn career() {
+    for years in ["2016-2025", "all"] {
+        for list_works in [true, false].into_iter().filter(|&works| works || years == "all") {
+            let (forge, server) = start(&[("QUADLIFE_UPSTREAM_RATE", "")]).await;
+            forge.slow_down(Duration::from_millis(400));
+            for (year, graph) in (2016..).zip(graphs().iter().rev().step_by(2)) {
+                let first = jiff::civil::date(year, 1, 1);
+                let levels =
+                    graph.levels.chars().cycle().take(first.days_in_year() as usize).collect();
+                forge.answer(&format!("from={year}"), Year { first, levels }.page() + &bulk());
+            }
+            if !list_works {
+                forge.hold("tab=contributions");
+            }
+            let (path, started) = (format!("/ada.gif?style=lively&year={years}"), Instant::now());
+            let reply = server.get_with(&path, &[CAMO]).await;
+            let took = started.elapsed();
+            assert_eq!(reply.outcome(), (200, ""));
+            let frames = reply.body.windows(4).filter(|bytes| bytes == b"\0\x21\xf9\x04").count();
+            println!(
+                "year={years}{}: {took:.2?}, {} fetches, {:.2} MB, {frames} frames",
+                if list_works { "" } else { ", while the list of years hangs" },
+                forge.hits(""),
+                reply.body.len() as f64 / 1e6
+            );
+        }
+    }
 }
 
 pub async fn deadlines() {

@@ -1,6 +1,6 @@
 //! Live viewers by the thousand. They run in this process, on the same machine as the server.
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{net::SocketAddr, process::Command, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tokio::{
@@ -16,16 +16,30 @@ use crate::{
     support::{
         CAMO, SAFARI,
         forge::Forge,
-        server::{Server, start},
+        quadlife,
+        server::{Pairs, Server},
         year::Year,
     },
 };
 
-const USERS: usize = 1000;
+pub const USERS: usize = 1000;
 const MINUTE: Duration = Duration::from_secs(60);
 const COSTLIEST: &str = "frames=1000&scale=4&replay=false&rule=B1357/S1357";
 
-type Gaps = Arc<Mutex<Vec<f64>>>;
+/// The settings for the smallest machine in `docs/deployment.md`.
+pub const SMALL: [(&str, &str); 2] = [("QUADLIFE_MAX_VIEWERS", "150"), ("QUADLIFE_CACHE_MB", "32")];
+
+/// What some viewers got.
+#[derive(Default)]
+pub struct Tally {
+    pub seated: usize,
+    pub finite: usize,
+    pub failed: usize,
+    /// The seconds from each frame to the next.
+    pub gaps: Vec<f64>,
+}
+
+pub type Audience = Arc<Mutex<Tally>>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Twist {
@@ -38,9 +52,11 @@ enum Twist {
 }
 
 /// A server whose user `N-anything` has graph N of `USERS`. Each is a real one, turned by some weeks.
-async fn stage() -> (Forge, Server) {
-    let (forge, server) =
-        start(&[("QUADLIFE_MAX_VIEWERS_PER_IP", "0"), ("RUST_LOG", "warn")]).await;
+pub async fn stage_by(command: Command, settings: Pairs<'_>) -> (Forge, Server) {
+    let forge = Forge::start().await;
+    let settings =
+        [&[("QUADLIFE_MAX_VIEWERS_PER_IP", "0"), ("RUST_LOG", "warn")], settings].concat();
+    let server = Server::start_by(command, &forge.url, &settings);
     let graphs = graphs();
     for (user, year) in graphs.iter().cycle().take(USERS).enumerate() {
         let (early, late) = year.levels.split_at(user / graphs.len() * 7);
@@ -49,8 +65,8 @@ async fn stage() -> (Forge, Server) {
     (forge, server)
 }
 
-/// Watches a stream, and notes the seconds from each frame to the next.
-async fn watch(address: SocketAddr, target: String, agent: &str, gaps: Gaps) {
+/// Watches a stream, or reads what comes instead and keeps the connection, as a browser does.
+pub async fn watch(address: SocketAddr, target: String, agent: &str, audience: Audience) {
     let mut socket = TcpStream::connect(address).await.unwrap();
     socket
         .write_all(
@@ -58,11 +74,24 @@ async fn watch(address: SocketAddr, target: String, agent: &str, gaps: Gaps) {
         )
         .await
         .unwrap();
-    let (mut buffer, mut last) = (vec![0; 16_384], None);
+    let (mut buffer, mut is_stream, mut last) = (vec![0; 16_384], None, None::<Instant>);
     while let Ok(read @ 1..) = socket.read(&mut buffer).await {
+        let (bytes, mut tally) = (&buffer[..read], audience.lock());
+        let is_stream = *is_stream.get_or_insert_with(|| {
+            let head = String::from_utf8_lossy(&bytes[..read.min(600)]);
+            let is_stream = head.contains("transfer-encoding: chunked");
+            match (is_stream, head.starts_with("HTTP/1.1 200")) {
+                (true, _) => tally.seated += 1,
+                (false, true) => tally.finite += 1,
+                (false, false) => tally.failed += 1,
+            }
+            is_stream
+        });
         // A frame is one HTTP chunk. It ends with an empty sub-block, or with the next part's head.
-        if [&b"\0\r\n"[..], b"gif\r\n\r\n\r\n"].iter().any(|end| buffer[..read].ends_with(end)) {
-            gaps.lock()
+        if is_stream && [&b"\0\r\n"[..], b"gif\r\n\r\n\r\n"].iter().any(|end| bytes.ends_with(end))
+        {
+            tally
+                .gaps
                 .extend(last.replace(Instant::now()).map(|last| last.elapsed().as_secs_f64()));
         }
     }
@@ -70,7 +99,7 @@ async fn watch(address: SocketAddr, target: String, agent: &str, gaps: Gaps) {
 
 /// Gives the server's cores and megabytes.
 async fn hold(viewers: usize, twist: Twist) -> (f64, f64) {
-    let ((forge, mut server), gaps) = (stage().await, Gaps::default());
+    let ((forge, mut server), audience) = (stage_by(quadlife(), &[]).await, Audience::default());
     forge.answer("/readme", camo::pages().pop().unwrap());
     let (mut crowd, opened) = (JoinSet::new(), Instant::now());
     for viewer in 0..viewers {
@@ -78,10 +107,10 @@ async fn hold(viewers: usize, twist: Twist) -> (f64, f64) {
         let background = if twist == Twist::NothingShared { viewer } else { 0xffffff };
         let target = format!("/{}-user.gif?background={background:06x}", viewer % USERS);
         let agent = if twist == Twist::WebKit { SAFARI.1 } else { "" };
-        crowd.spawn(watch(server.address, target, agent, gaps.clone()));
+        crowd.spawn(watch(server.address, target, agent, audience.clone()));
     }
     server.await_metric("viewers", viewers as u64).await;
-    gaps.lock().clear();
+    audience.lock().gaps.clear();
     let (started, cpu, sent) =
         (Instant::now(), cpu_seconds(&server), server.metric("sent_bytes_total").await);
     let (mut slowest, mut finite_bytes) = (Duration::ZERO, 0);
@@ -108,7 +137,7 @@ async fn hold(viewers: usize, twist: Twist) -> (f64, f64) {
     let (cores, memory) = ((cpu_seconds(&server) - cpu) / seconds, megabytes(&server, "VmHWM"));
     let sent = (server.metric("sent_bytes_total").await - sent - finite_bytes) as f64;
     assert_eq!(server.metric("viewers").await, viewers as u64);
-    let gaps = std::mem::take(&mut *gaps.lock());
+    let gaps = std::mem::take(&mut audience.lock().gaps);
     let stopping = Instant::now();
     assert!(server.stop("INT").await);
     println!("{viewers} viewers, twist {twist:?}: {cores:.3} cores, {memory:.0} MB at the peak");
@@ -136,9 +165,32 @@ pub async fn crowd() {
     }
 }
 
+/// Every seat of the smallest machine, with no two viewers sharing a frame.
+pub async fn small() {
+    let seats: u32 = SMALL[0].1.parse().unwrap();
+    for (name, query, agent) in
+        [("original", "", ""), ("WebKit", "", SAFARI.1), ("lively", "style=lively", "")]
+    {
+        let ((_forge, server), mut crowd) = (stage_by(quadlife(), &SMALL).await, JoinSet::new());
+        for viewer in 0..seats {
+            let target = format!("/{viewer}-user.gif?{query}");
+            crowd.spawn(watch(server.address, target, agent, Audience::default()));
+            sleep(Duration::from_secs(3) / seats).await;
+        }
+        server.await_metric("viewers", seats.into()).await;
+        let (cpu, span) = (cpu_seconds(&server), MINUTE / 2);
+        sleep(span).await;
+        let cores = (cpu_seconds(&server) - cpu) / span.as_secs_f64();
+        println!(
+            "{seats} viewers, {name}: {cores:.3} cores, {:.0} MB",
+            megabytes(&server, "VmHWM")
+        );
+    }
+}
+
 /// 2,000 viewers who stay up to 20 seconds each, out of 100,000 users, and five new README images a second.
 pub async fn soak() {
-    let (_forge, server) = stage().await;
+    let (_forge, server) = stage_by(quadlife(), &[]).await;
     let report = async |when: &str| {
         let (viewers, tasks) = (server.metric("viewers").await, server.metric("tasks").await);
         let (memory, files) = (megabytes(&server, "VmRSS"), descriptors(&server));
@@ -153,8 +205,12 @@ pub async fn soak() {
             loop {
                 let (user, stay) =
                     (random.rand_range(0..100_000) as usize, random.rand_range(1..20_000));
-                let viewer =
-                    watch(address, format!("/{}-{user}.gif", user % USERS), "", Gaps::default());
+                let viewer = watch(
+                    address,
+                    format!("/{}-{user}.gif", user % USERS),
+                    "",
+                    Audience::default(),
+                );
                 let _ = timeout(Duration::from_millis(stay.into()), viewer).await;
             }
         });

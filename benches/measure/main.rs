@@ -6,6 +6,7 @@ mod camo;
 mod crowd;
 mod engine;
 mod golly;
+mod overload;
 mod process;
 #[allow(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/it/support/mod.rs"]
@@ -13,8 +14,20 @@ mod support;
 
 use support::{shared, year::Year};
 
-const NAMES: [&str; 9] =
-    ["life", "golly", "frame", "sizes", "uncached", "cached", "deadlines", "crowd", "soak"];
+const NAMES: [&str; 12] = [
+    "life",
+    "golly",
+    "frame",
+    "sizes",
+    "uncached",
+    "cached",
+    "deadlines",
+    "career",
+    "crowd",
+    "small",
+    "overload",
+    "soak",
+];
 
 /// The 26 real graphs where they are present, and otherwise as many made-up ones.
 fn graphs() -> Vec<Year> {
@@ -52,7 +65,10 @@ async fn main() {
             "uncached" => camo::uncached().await,
             "cached" => camo::cached().await,
             "deadlines" => camo::deadlines().await,
+            "career" => camo::career().await,
             "crowd" => crowd::crowd().await,
+            "small" => crowd::small().await,
+            "overload" => overload::overload().await,
             "soak" => crowd::soak().await,
             _ => panic!("the benchmarks are {NAMES:?}"),
         }
