@@ -7,7 +7,7 @@ pub(super) use write::write;
 
 use super::{
     LONGEST_SIDE, Pattern, PatternError,
-    lines::{Line, Lines},
+    lines::{Line, Lines, cell, is_blank},
     placement::{Placement, place},
     rule::FileRule,
 };
@@ -59,29 +59,35 @@ fn parse_header(line: Line<'_>) -> Result<Header, PatternError> {
 fn first_line_of_bare_runs(lines: Lines<'_>) -> Option<Line<'_>> {
     let mut above_header = lines.clone().content().take_while(|line| !is_header(line));
     let first = above_header.find(|line| is_runs(line.text) || !line.is_title())?;
-    let has_count_or_b = first.text.contains(|c: char| c.is_ascii_digit() || c == 'b');
+    let is_only_numbers = !first.text.contains(|c: char| c.is_alphabetic() || ".*$".contains(c));
+    if is_only_numbers {
+        return None;
+    }
+    // A row of plaintext is runs too, and a `!` below it may start a comment.
+    let may_be_plaintext = first.text.chars().all(|c| is_blank(c) || cell(c).is_some());
+    let signs: &[char] = if may_be_plaintext { &['$'] } else { &['$', '!'] };
     let mut runs = lines
         .from(first.number)
-        .filter(|line| !line.text.is_empty() && !line.text.starts_with('#'))
-        .take_while(|line| is_runs(line.text));
-    // Rows of plaintext are runs too, so a `!` below them is not enough.
-    let is_sure = |line: Line<'_>| {
-        let is_comment = line.text.starts_with('!') && !has_count_or_b;
-        let ends_plainly = has_count_or_b || line.number == first.number;
-        !is_comment && (line.text.contains('$') || line.text.contains('!') && ends_plainly)
-    };
-    let is_number = !first.text.contains(|c: char| c.is_alphabetic() || ".*$".contains(c));
-    (!is_number && runs.any(is_sure)).then_some(first)
+        .filter(|line| !line.text.starts_with('#'))
+        .filter_map(|line| line.text.split_inclusive('!').next())
+        .take_while(|text| is_runs(text));
+    runs.any(|text| text.contains(signs)).then_some(first)
 }
 
-/// Whether a line, up to any `!`, is plainly runs and not words.
+/// Whether a line, up to any `!`, is plainly runs. The less it could be words, the more marks
+/// it may have.
 fn is_runs(text: &str) -> bool {
     let runs = text.split_once('!').map_or(text, |(runs, _)| runs);
-    let is_one_word = !runs.contains(char::is_whitespace);
+    let is_one_word = !runs.contains(is_blank);
     let has_count = runs.contains(|c: char| c.is_ascii_digit());
-    let looks_like_runs = runs.contains('$') || has_count && is_one_word;
-    let marks = if looks_like_runs { "bo.$*xyzABO" } else { "bo." };
-    runs.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || marks.contains(c))
+    let ends_a_row = runs.contains('$');
+    let is_mark = |c: char| match c {
+        'b' | 'o' | '.' | '$' | '0'..='9' => true,
+        'x' | 'y' | 'z' | 'A' | 'B' | 'O' | '*' => ends_a_row || has_count && is_one_word,
+        _ if c.is_ascii_alphabetic() => ends_a_row && is_one_word,
+        _ => is_blank(c),
+    };
+    runs.chars().all(is_mark)
 }
 
 fn body(header: Header, all: Lines<'_>, lines: Lines<'_>) -> Result<Pattern, PatternError> {

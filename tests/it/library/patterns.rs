@@ -218,7 +218,9 @@ fn a_refusal_names_the_format_that_it_met() {
 
 #[test]
 fn pasted_pieces_need_no_header() {
-    for text in ["Rule of thumb\no2bo!\nFound in 1970!", "#P 0 0\n*\n#P 3 0\n*\n"] {
+    for text in
+        ["Rule of thumb\no2bo!\nFound in 1970!", "p2bq$\n!", "x2b\ny!", "#P 0 0\n*\n#P 3 0\n*\n"]
+    {
         assert_eq!(Pattern::parse(text.as_bytes()).unwrap().cells(), [(0, 0), (3, 0)], "{text}");
     }
 }
