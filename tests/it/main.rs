@@ -5,6 +5,7 @@ mod browser;
 mod commands;
 mod frozen;
 mod library;
+mod looks;
 mod reference;
 mod service;
 mod support;

@@ -16,6 +16,7 @@ const DESCENT: usize = 3;
 const NARROWEST: usize = 160;
 /// "Less" and "More" each take this much, with the gap to the cells between them.
 const LEGEND_WORD: usize = 33;
+const LEGEND: usize = 2 * LEGEND_WORD + extent(5);
 const LEGEND_SIZE: u8 = 10;
 
 impl Geometry {
@@ -23,17 +24,24 @@ impl Geometry {
         self.width = self.width.max(self.left + NARROWEST);
         self.height += GAP_ABOVE;
         let room = self.width - self.left;
-        let mut room_left = room;
-        for line in lines(phrases, room) {
+        let beside_legend = room - if with_legend { LEGEND + PITCH } else { 0 };
+        let fits_beside = |line: &String| width_in_any_font(line, SIZE) <= beside_legend;
+        let mut all = lines(phrases, room);
+        if let Some((last, others)) =
+            phrases.split_last().filter(|_| !all.last().is_some_and(fits_beside))
+        {
+            // The legend needs another line, which the last phrase shares if it can.
+            all = match fits_beside(last) {
+                true => [lines(others, room), vec![last.clone()]].concat(),
+                false => [all, vec![String::new()]].concat(),
+            };
+        }
+        for line in all {
             self.height += LEADING;
-            room_left = room.saturating_sub(width_in_any_font(&line, SIZE));
             self.texts.push(Text::new(line, self.left, self.height - DESCENT, SIZE));
         }
         if with_legend {
-            let legend = 2 * LEGEND_WORD + extent(5);
-            let fits_beside = room_left >= legend + PITCH;
-            self.height += if fits_beside { 0 } else { LEADING };
-            self.add_legend(self.width - legend, self.height - DESCENT);
+            self.add_legend(self.width - LEGEND, self.height - DESCENT);
         }
     }
 

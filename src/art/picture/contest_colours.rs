@@ -4,14 +4,60 @@
 use super::Rgb;
 use crate::art::frame::MOST_OWNERS;
 
-const ON_LIGHT: [u32; MOST_OWNERS] = [0x0b5fd7, 0xe8890c, 0x8c1248, 0x2bb5a0];
-const ON_DARK: [u32; MOST_OWNERS] = [0x4d8dff, 0xffb224, 0xd6336c, 0xb8f5e0];
+const ON_LIGHT: [u32; MOST_OWNERS] = [0x1a45d1, 0xe49405, 0x8c1248, 0x00b0cc];
+const ON_DARK: [u32; MOST_OWNERS] = [0x5688ff, 0xffba1a, 0xda507f, 0xbeffcf];
 /// How much of its owner's colour each strength has, out of 255. The rest is the empty cell's.
-const STRENGTHS: [u8; 4] = [105, 180, 220, 255];
+const STRENGTHS: [u8; 4] = [90, 180, 220, 255];
 
 /// Each contestant's four shades, from the faintest.
 pub(super) fn shades(own: Option<[Rgb; MOST_OWNERS]>, empty: Rgb) -> [[Rgb; 4]; MOST_OWNERS] {
     let is_dark = empty.contrast(Rgb::hex(0xffffff)) > empty.contrast(Rgb::hex(0));
     let colours = own.unwrap_or(if is_dark { ON_DARK } else { ON_LIGHT }.map(Rgb::hex));
     colours.map(|colour| STRENGTHS.map(|strength| empty.mixed_with(colour, strength)))
+}
+
+#[cfg(test)]
+mod tests {
+    use csscolorparser::Color;
+
+    use super::*;
+    use crate::art::picture::Theme;
+
+    /// In linear RGB: full colour vision, then protanopia, deuteranopia and tritanopia
+    /// as Machado, Oliveira and Fernandes (2009) model them.
+    const VISIONS: [[[f32; 3]; 3]; 4] = [
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+        [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    ];
+
+    /// In Oklab, where about 0.02 can just be noticed.
+    fn distance(pair: [Rgb; 2], vision: [[f32; 3]; 3]) -> f32 {
+        let [a, b] = pair.map(|Rgb([red, green, blue])| {
+            let linear = Color::from_rgba8(red, green, blue, 255).to_linear_rgba();
+            let [red, green, blue] =
+                vision.map(|row| (0..3).map(|i| row[i] * linear[i]).sum::<f32>().clamp(0.0, 1.0));
+            Color::from_linear_rgba(red, green, blue, 1.0).to_oklaba()
+        });
+        (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>().sqrt()
+    }
+
+    #[test]
+    fn contestants_stay_apart_in_every_theme_for_every_reader() {
+        for (theme, dark) in Theme::all().flat_map(|theme| [(theme, false), (theme, true)]) {
+            let empty = theme.colours(dark).levels[0];
+            let owned = shades(None, empty).into_iter().enumerate();
+            // The faintest shade is a trail or a quiet day, and is close to empty on purpose.
+            let strong =
+                owned.flat_map(|(owner, [_, strong @ ..])| strong.map(|colour| (owner, colour)));
+            let colours: Vec<_> = strong.chain([(MOST_OWNERS, empty)]).collect();
+            for (&(owner, colour), vision) in colours.iter().flat_map(|c| VISIONS.map(|v| (c, v))) {
+                for &(_, other) in colours.iter().filter(|(other, _)| *other != owner) {
+                    let apart = distance([colour, other], vision);
+                    assert!(apart > 0.1, "{} dark={dark}: {colour} {other} {apart}", theme.name());
+                }
+            }
+        }
+    }
 }

@@ -74,7 +74,7 @@ pub(crate) enum Fill {
 }
 
 /// The length of this many cells in a row, without the gap after the last.
-pub(super) fn extent(cells: usize) -> usize {
+pub(super) const fn extent(cells: usize) -> usize {
     cells * PITCH - (PITCH - CELL)
 }
 

@@ -9,27 +9,40 @@ use oorandom::Rand32;
 use super::universe::Universe;
 use crate::{art::scene::Scene, life::Level};
 
-/// A band is quiet while fewer than one of this many slots is moving.
-const SLOTS_A_MOVING_CELL: usize = 16;
-/// Generations from one launch in a band to the next, at least.
-const RELOAD: usize = 2;
-/// How many days are looked at for the one with the clearest way ahead.
-const CANDIDATES: usize = 10;
+/// How many days are picked by chance, to find the one with the clearest way ahead.
+const CANDIDATES: usize = 8;
 
-/// As it heads right, and down if it moves diagonally.
+/// As they head right, and down if they move diagonally.
+const GLIDER: &[&str] = &[".o.", "..o", "ooo"];
+/// The lightweight spaceship flies along a band, and so takes life to months that have none.
+/// Its other phase needs the empty row.
+const SPACESHIP: &[&str] = &["o..o.", "....o", "o...o", ".oooo", "....."];
+
+/// A ship, and when it may be launched.
 struct Ship {
     rows: &'static [&'static str],
-    /// The columns ahead that it should have to itself.
+    /// Fewer than one of this many slots of the band may be moving,
+    quiet: usize,
+    /// and none this near, so that the launch wrecks no earlier one.
+    berth: Option<usize>,
+    /// The columns ahead that it would like to have to itself, and the most live cells it takes there.
     runway: usize,
+    most_obstacles: usize,
+    /// Generations until a band launches the next of its kind.
+    reload: usize,
 }
 
-const GLIDER: Ship = Ship { rows: &[".o.", "..o", "ooo"], runway: 2 };
-/// The lightweight spaceship flies along a band, where a glider soon meets its edge.
-/// Its other phase needs the empty row.
-const SPACESHIP: Ship = Ship { rows: &["o..o.", "....o", "o...o", ".oooo", "....."], runway: 8 };
+/// The first that can be launched is. A spaceship with a clear way ahead outruns whatever is behind.
+#[rustfmt::skip]
+const SHIPS: [Ship; 3] = [
+    Ship { rows: SPACESHIP, quiet: 6, berth: None, runway: 9, most_obstacles: 0, reload: 16 },
+    Ship { rows: GLIDER, quiet: 16, berth: Some(4), runway: 2, most_obstacles: usize::MAX, reload: 2 },
+    Ship { rows: SPACESHIP, quiet: 16, berth: Some(2), runway: 9, most_obstacles: usize::MAX, reload: 4 },
+];
 
 struct Launch {
-    cells: Vec<(usize, usize)>,
+    /// The ship's whole rectangle: each column and row, and whether it is alive.
+    cells: Vec<(usize, usize, bool)>,
     level: Level,
     /// The live cells in its way.
     obstacles: usize,
@@ -38,13 +51,16 @@ struct Launch {
 struct Launcher {
     rows: Range<usize>,
     random: Rand32,
-    reloading: usize,
+    /// For each kind of ship, the generations until it may be launched.
+    reloading: [usize; SHIPS.len()],
 }
 
 /// The board, as a launcher sees it.
 struct View<'a> {
     scene: &'a Scene,
     alive: &'a [bool],
+    /// Unlike what it was in both of the last two generations, as no blinker is.
+    moving: &'a [bool],
     playing: &'a [bool],
 }
 
@@ -61,7 +77,7 @@ impl Sparks {
             let days = scene.days[slots(scene, rows)].iter().flatten();
             let graph: Vec<u8> = days.map(|day| day.get()).collect();
             let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&graph, round as u64);
-            Launcher { rows: rows.clone(), random: Rand32::new(seed), reloading: 0 }
+            Launcher { rows: rows.clone(), random: Rand32::new(seed), reloading: [0; _] }
         };
         let graph: Vec<bool> =
             scene.days.iter().map(|day| day.is_some_and(Level::is_alive)).collect();
@@ -71,25 +87,34 @@ impl Sparks {
 
     pub fn launch(&mut self, scene: &Scene, universe: &mut Universe, playing: &[bool]) {
         let mut alive: Vec<bool> = universe.levels().into_iter().map(Level::is_alive).collect();
-        let view = View { scene, alive: &alive, playing };
+        let is_moving = |slot: usize| self.earlier.iter().all(|then| then[slot] != alive[slot]);
+        let moving: Vec<bool> = (0..alive.len()).map(is_moving).collect();
+        let view = View { scene, alive: &alive, moving: &moving, playing };
         // Contestants launch together or not at all, and the same kind of ship.
         let team_size = if scene.is_contest() { self.launchers.len() } else { 1 };
         let mut launches = Vec::new();
         for team in self.launchers.chunks_mut(team_size) {
             let rows = team[0].rows.start..team[team_size - 1].rows.end;
-            let is_loaded = team.iter().all(|launcher| launcher.reloading == 0);
-            if is_loaded && view.is_quiet(&rows, &self.earlier) {
-                launches.extend(aim(team, &view));
+            let slots = slots(scene, &rows);
+            let moving = count(&moving[slots.clone()]);
+            for (kind, ship) in SHIPS.iter().enumerate() {
+                let is_due = team[0].reloading[kind] == 0 && moving * ship.quiet < slots.len();
+                if let Some(aimed) = is_due.then(|| aim(team, ship, &view)).flatten() {
+                    team.iter_mut().for_each(|launcher| launcher.reloading[kind] = ship.reload);
+                    launches.extend(aimed);
+                    break;
+                }
             }
         }
-        for launcher in &mut self.launchers {
-            launcher.reloading = launcher.reloading.saturating_sub(1);
+        for wait in self.launchers.iter_mut().flat_map(|launcher| &mut launcher.reloading) {
+            *wait = wait.saturating_sub(1);
         }
         for Launch { cells, level, .. } in launches {
-            for (x, y) in cells {
-                // Under decay a brighter cell outlives its turn, and the ship would not fly.
-                universe.set(x, y, if self.decays { Level::ALIVE } else { level });
-                alive[y * scene.width + x] = true;
+            // Under decay a brighter cell outlives its turn, and the ship would not fly.
+            let level = if self.decays { Level::ALIVE } else { level };
+            for (x, y, is_alive) in cells {
+                universe.set(x, y, if is_alive { level } else { Level::DEAD });
+                alive[y * scene.width + x] = is_alive;
             }
         }
         self.earlier.swap(0, 1);
@@ -97,18 +122,15 @@ impl Sparks {
     }
 }
 
-/// A launch for each of the team, or none: spaceships if all have a clear way, or else gliders.
-fn aim(team: &mut [Launcher], view: &View<'_>) -> Vec<Launch> {
-    let mut all = |ship, most_obstacles| {
-        let aimed: Vec<_> = team.iter_mut().map(|launcher| launcher.aim(ship, view)).collect();
-        let clear = |launch: Option<Launch>| launch.filter(|l| l.obstacles <= most_obstacles);
-        aimed.into_iter().map(clear).collect::<Option<Vec<_>>>()
-    };
-    let launches = all(&SPACESHIP, 0).or_else(|| all(&GLIDER, usize::MAX)).unwrap_or_default();
-    if !launches.is_empty() {
-        team.iter_mut().for_each(|launcher| launcher.reloading = RELOAD);
-    }
-    launches
+/// A launch for each of the team, or none.
+fn aim(team: &mut [Launcher], ship: &Ship, view: &View<'_>) -> Option<Vec<Launch>> {
+    // All take their turn, so that nobody's chances depend on who comes before them.
+    let aimed: Vec<_> = team.iter_mut().map(|launcher| launcher.aim(ship, view)).collect();
+    aimed.into_iter().collect()
+}
+
+fn count(cells: &[bool]) -> usize {
+    cells.iter().filter(|&&cell| cell).count()
 }
 
 fn slots(scene: &Scene, rows: &Range<usize>) -> Range<usize> {
@@ -116,7 +138,7 @@ fn slots(scene: &Scene, rows: &Range<usize>) -> Range<usize> {
 }
 
 impl Launcher {
-    /// The clearest launch from a few days, picked by chance.
+    /// The clearest launch from a few days.
     fn aim(&mut self, ship: &Ship, view: &View<'_>) -> Option<Launch> {
         let scene = view.scene;
         let in_play = || slots(scene, &self.rows).filter(|&slot| view.playing[slot]);
@@ -124,24 +146,22 @@ impl Launcher {
         let active: Vec<usize> = in_play().filter(is_active).collect();
         // With no contribution in play, any day will do.
         let days = if active.is_empty() { in_play().collect() } else { active };
-        let candidates = (0..CANDIDATES.min(2 * days.len())).filter_map(|_| {
+        // The outermost days look out on the longest empty stretches.
+        let first = *days.iter().min_by_key(|&day| day % scene.width)?;
+        let last = *days.iter().max_by_key(|&day| day % scene.width)?;
+        let by_chance = [(); CANDIDATES].map(|()| {
             let day = days[self.random.rand_range(0..days.len() as u32) as usize];
-            let leftwards = self.random.rand_range(0..2) == 0;
-            view.place(ship, day, leftwards, &self.rows)
+            (day, self.random.rand_range(0..2) == 0)
         });
-        candidates.min_by_key(|launch| launch.obstacles)
+        let candidates = by_chance.into_iter().chain([(first, true), (last, false)]);
+        let launches =
+            candidates.filter_map(|(day, leftwards)| view.place(ship, day, leftwards, &self.rows));
+        launches.min_by_key(|launch| launch.obstacles)
     }
 }
 
 impl View<'_> {
-    /// A moving cell is unlike what it was in both of the last two generations: no blinker is.
-    fn is_quiet(&self, rows: &Range<usize>, earlier: &[Vec<bool>; 2]) -> bool {
-        let slots = slots(self.scene, rows);
-        let is_moving = |&slot: &usize| earlier.iter().all(|then| then[slot] != self.alive[slot]);
-        slots.clone().filter(is_moving).count() * SLOTS_A_MOVING_CELL < slots.len()
-    }
-
-    /// The ship over a day, heading for the farther edge of its band. `None` if it does not fit.
+    /// The ship with its tail at a day, if it fits there and its way is clear enough.
     fn place(
         &self,
         ship: &Ship,
@@ -149,34 +169,49 @@ impl View<'_> {
         leftwards: bool,
         band: &Range<usize>,
     ) -> Option<Launch> {
-        let width = self.scene.width;
+        let (width, length) = (self.scene.width, ship.rows[0].len());
         let (x, y) = (day % width, day / width);
-        let columns = around(x, ship.rows[0].len(), &(0..width))?;
+        let middle = if leftwards { x.saturating_sub(length / 2) } else { x + length / 2 };
+        let columns = around(middle, length, &(0..width))?;
         let rows = around(y, ship.rows.len(), band)?;
+
+        let count_in = |cells: &[bool], columns: Range<usize>, margin: usize| {
+            let rows = widened(&rows, margin, band);
+            rows.map(|y| count(&cells[y * width..][columns.clone()])).sum::<usize>()
+        };
+        let moves_within =
+            |berth| count_in(self.moving, widened(&columns, berth, &(0..width)), berth) > 0;
+        if ship.berth.is_some_and(moves_within) {
+            return None;
+        }
+        let runway = if leftwards {
+            columns.start.saturating_sub(ship.runway)..columns.start
+        } else {
+            columns.end..(columns.end + ship.runway).min(width)
+        };
+        // The side of the scene ends a flight too.
+        let beyond_the_side = ship.runway - runway.len();
+        let obstacles = count_in(self.alive, runway, 1) + rows.len() * beyond_the_side;
+        if obstacles > ship.most_obstacles {
+            return None;
+        }
+
+        // It heads for the farther edge of its band.
         let upwards = 2 * y >= band.start + band.end;
         let mut cells = Vec::new();
         for (down, line) in ship.rows.iter().enumerate() {
-            for (across, _) in line.match_indices('o') {
-                cells.push((nth(&columns, across, leftwards), nth(&rows, down, upwards)));
+            for (across, mark) in line.char_indices() {
+                cells.push((
+                    nth(&columns, across, leftwards),
+                    nth(&rows, down, upwards),
+                    mark == 'o',
+                ));
             }
         }
-        let is_free = |&(x, y): &(usize, usize)| {
-            self.playing[y * width + x] && self.scene.days[y * width + x].is_some()
-        };
-        if !cells.iter().all(is_free) {
-            return None;
-        }
-        let (left, right) = if leftwards { (ship.runway, 1) } else { (1, ship.runway) };
-        let way = columns.start as isize - left as isize..(columns.end + right) as isize;
-        let near = rows.start.saturating_sub(1).max(band.start)..(rows.end + 1).min(band.end);
-        let is_obstacle = |x: isize, y: usize| match usize::try_from(x) {
-            Ok(x) if x < width => self.alive[y * width + x],
-            // The side of the scene ends a flight too.
-            _ => y == rows.start,
-        };
-        let obstacles = near.map(|y| way.clone().filter(|&x| is_obstacle(x, y)).count()).sum();
+        let is_in_play = |slot: usize| self.playing[slot] && self.scene.days[slot].is_some();
         let level = self.scene.days[day].unwrap_or_default().max(Level::ALIVE);
-        Some(Launch { cells, level, obstacles })
+        let fits = cells.iter().all(|&(x, y, _)| is_in_play(y * width + x));
+        fits.then_some(Launch { cells, level, obstacles })
     }
 }
 
@@ -185,6 +220,10 @@ fn around(middle: usize, length: usize, bounds: &Range<usize>) -> Option<Range<u
     let latest = bounds.end.checked_sub(length).filter(|&latest| latest >= bounds.start)?;
     let start = middle.saturating_sub(length / 2).clamp(bounds.start, latest);
     Some(start..start + length)
+}
+
+fn widened(places: &Range<usize>, margin: usize, bounds: &Range<usize>) -> Range<usize> {
+    places.start.saturating_sub(margin).max(bounds.start)..(places.end + margin).min(bounds.end)
 }
 
 fn nth(places: &Range<usize>, index: usize, from_the_end: bool) -> usize {

@@ -1,0 +1,131 @@
+//! Styles and boards, read back from the pixels.
+
+mod boards;
+mod contests;
+mod lively;
+mod parts;
+
+use std::time::Duration;
+
+use quadlife::{Format, Options, render};
+
+use crate::support::{picture::LIGHT, year::Year};
+
+/// A board as the JSON route writes it: a digit for each cell's level, and `.` for no cell.
+type Board = Vec<Vec<u8>>;
+
+fn draw(year: &Year, query: &str, format: Format) -> Vec<u8> {
+    render("ada", &year.calendar(), &Options::from_query(query).unwrap(), format)
+}
+
+/// What a GIF shows in the middle of each cell, frame by frame. It keeps no whole pictures.
+struct Film {
+    /// Colours, row by row. `None` is clear.
+    frames: Vec<Vec<Vec<Option<u32>>>>,
+    delays: Vec<Duration>,
+}
+
+impl Film {
+    /// `corner` is the first cell's, in CSS pixels.
+    fn decode(bytes: &[u8], corner: [usize; 2], scale: usize, [columns, rows]: [usize; 2]) -> Self {
+        let mut decoder = gif::Decoder::new(bytes).unwrap();
+        let palette = decoder.global_palette().unwrap().as_chunks::<3>().0.to_vec();
+        let mut film = Self { frames: Vec::new(), delays: Vec::new() };
+        let mut shown = vec![vec![None; columns]; rows];
+        // A stream's last frame may not have arrived in full.
+        while let Ok(Some(frame)) = decoder.read_next_frame() {
+            let within = |axis: usize, cell: usize, start: u16, length: u16| {
+                let middle = (corner[axis] + 13 * cell + 5) * scale;
+                middle.checked_sub(start.into()).filter(|&offset| offset < length.into())
+            };
+            for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |x| (x, row))) {
+                let x = within(0, column, frame.left, frame.width);
+                let Some((x, y)) = x.zip(within(1, row, frame.top, frame.height)) else { continue };
+                let ink = frame.buffer[y * usize::from(frame.width) + x];
+                if Some(ink) != frame.transparent {
+                    let [red, green, blue] = palette[usize::from(ink)];
+                    shown[row][column] = Some(u32::from_be_bytes([0, red, green, blue]));
+                }
+            }
+            film.frames.push(shown.clone());
+            film.delays.push(Duration::from_millis(10 * u64::from(frame.delay)));
+            if frame.dispose == gif::DisposalMethod::Background {
+                shown = vec![vec![None; columns]; rows];
+            }
+        }
+        film
+    }
+
+    /// The frames in the default theme's levels.
+    fn boards(&self) -> Vec<Board> {
+        let mark = |colour: &Option<u32>| {
+            LIGHT.iter().position(|&level| Some(level) == *colour).map_or(b'.', |l| b'0' + l as u8)
+        };
+        let row = |row: &Vec<Option<u32>>| row.iter().map(mark).collect();
+        self.frames.iter().map(|frame| frame.iter().map(row).collect()).collect()
+    }
+}
+
+/// A year as seven rows, whose top one is this many days after Sunday.
+fn weeks(year: &Year, top: i8) -> Board {
+    let row_of =
+        |day: jiff::civil::Date| (day.weekday().to_sunday_zero_offset() - top).rem_euclid(7);
+    let mut board = vec![Vec::new(); 7];
+    for (index, (day, level)) in year.days().enumerate() {
+        if index == 0 || row_of(day) == 0 {
+            board.iter_mut().for_each(|row| row.push(b'.'));
+        }
+        *board[row_of(day) as usize].last_mut().unwrap() = b'0' + level as u8;
+    }
+    board
+}
+
+/// The frames of one year without labels or padding.
+fn play(year: &Year, query: &str) -> Vec<Board> {
+    let gif = draw(year, &format!("{query}&labels=no&padding=0&scale=1"), Format::Gif);
+    Film::decode(&gif, [0, 0], 1, [year.weeks(), 7]).boards()
+}
+
+fn is_alive(cell: u8) -> bool {
+    cell > b'0'
+}
+
+/// The live neighbours of a cell. With `ends_meet`, the top row lies below the bottom one.
+fn parents(board: &Board, x: usize, y: usize, ends_meet: bool) -> Vec<(usize, usize)> {
+    let height = board.len() as isize;
+    let around = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+    let neighbour = |(right, down): (isize, isize)| {
+        let y = if ends_meet { (y as isize + down).rem_euclid(height) } else { y as isize + down };
+        let (x, y) = (x.checked_add_signed(right)?, usize::try_from(y).ok()?);
+        is_alive(*board.get(y)?.get(x)?).then_some((x, y))
+    };
+    around.into_iter().filter_map(neighbour).collect()
+}
+
+/// Quad life with decay, written apart from the engine.
+fn next(board: &Board, ends_meet: bool) -> Board {
+    let cell = |x: usize, y: usize| {
+        let parents = parents(board, x, y, ends_meet).into_iter().map(|(x, y)| board[y][x]);
+        let parents: Vec<u8> = parents.collect();
+        match (board[y][x], &parents[..]) {
+            (b'0', &[a, b, c]) if a == b || a == c => a,
+            (b'0', &[_, b, c]) if b == c => b,
+            (b'0', [_, _, _]) => (b'1'..=b'4').find(|level| !parents.contains(level)).unwrap(),
+            (dead @ (b'0' | b'.'), _) => dead,
+            (level, [_, _] | [_, _, _]) => level,
+            (level, _) => level - 1,
+        }
+    };
+    (0..board.len()).map(|y| (0..board[y].len()).map(|x| cell(x, y)).collect()).collect()
+}
+
+fn generations(board: &Board, count: usize) -> Vec<Board> {
+    std::iter::successors(Some(board.clone()), |board| Some(next(board, false)))
+        .take(count)
+        .collect()
+}
+
+fn board_in(answer: &serde_json::Value) -> Board {
+    let rows = answer["board"].as_array().unwrap();
+    rows.iter().map(|row| row.as_str().unwrap().into()).collect()
+}
