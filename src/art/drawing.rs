@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     calendar::{Activity, Calendar, Graph, Graphs},
     format::{
-        Format, MOST_BYTES, animate,
+        Format, animate,
         gif::{self, Looping},
         json, png,
         svg::Svg,
@@ -152,12 +152,7 @@ impl Drawing {
             Output::Svg(_) => (self.length, self.length * cells, 0),
             Output::Json(_) => (self.length, 0, 0),
         };
-        Work {
-            cell_steps: frames * cells,
-            cell_lines,
-            pixels,
-            most_bytes: MOST_BYTES.min(20_000 + 2 * cell_lines + pixels / 8),
-        }
+        Work { cell_steps: frames * cells, cell_lines, pixels }
     }
 
     /// About how much memory it takes as a key.
@@ -175,7 +170,6 @@ pub(crate) struct Work {
     pub cell_lines: usize,
     /// Pixels that are handled one by one.
     pub pixels: usize,
-    pub most_bytes: usize,
 }
 
 fn title(scene: &Scene, first: &Graph) -> String {

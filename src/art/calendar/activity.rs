@@ -83,11 +83,6 @@ impl Activity {
         self.counts().is_some()
     }
 
-    /// Whether a time zone can be applied.
-    pub fn has_moments(&self) -> bool {
-        self.moments.is_some()
-    }
-
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         let moments = self.moments.as_ref().map_or(0, |moments| size_of_val(&moments.counts[..]));

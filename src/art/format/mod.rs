@@ -8,7 +8,7 @@ pub(crate) mod png;
 pub(crate) mod ppm;
 pub(crate) mod svg;
 
-pub(crate) use animation::{Animation, MOST_BYTES, animate};
+pub(crate) use animation::{Animation, animate};
 
 /// A kind of file that [`render`](crate::render) writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
