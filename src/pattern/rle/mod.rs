@@ -60,7 +60,7 @@ fn first_line_of_bare_runs(lines: Lines<'_>) -> Option<Line<'_>> {
     let mut above_header = lines.clone().content().take_while(|line| !is_header(line));
     let first = above_header.find(|line| is_runs(line.text) || !line.is_title())?;
     let is_only_numbers = !first.text.contains(|c: char| c.is_alphabetic() || ".*$".contains(c));
-    if is_only_numbers {
+    if is_only_numbers || !is_runs(first.text) {
         return None;
     }
     // A row of plaintext is runs too, and a `!` below it may start a comment.
@@ -70,7 +70,7 @@ fn first_line_of_bare_runs(lines: Lines<'_>) -> Option<Line<'_>> {
         .from(first.number)
         .filter(|line| !line.text.starts_with('#'))
         .filter_map(|line| line.text.split_inclusive('!').next())
-        .take_while(|text| is_runs(text));
+        .take_while(|text| is_runs(text) || !text.contains([' ', '\t', '=']));
     runs.any(|text| text.contains(signs)).then_some(first)
 }
 
