@@ -8,6 +8,7 @@ mod connections;
 mod failure;
 mod finite;
 mod image;
+mod openapi;
 mod pages;
 mod respond;
 mod routes;

@@ -32,6 +32,7 @@ pub(super) fn router(app: Arc<App>) -> Router {
     let router = Router::new()
         .route("/", get(home))
         .route("/-/health", get(health))
+        .route("/-/openapi.json", get(super::openapi::get))
         .route("/-/metrics", get(metrics));
     assets::add_to(router).fallback(get(subject)).with_state(app)
 }
@@ -42,6 +43,7 @@ pub(super) fn label(path: &str) -> &'static str {
         "/" => "home",
         "/-/health" => "health",
         "/-/metrics" => "metrics",
+        "/-/openapi.json" => "openapi",
         _ if assets::has(path) => "asset",
         _ => split_format(path).1.map_or("page", Format::extension),
     }

@@ -8,6 +8,7 @@ mod forges;
 mod gathering;
 mod images;
 mod limits;
+mod openapi;
 mod operation;
 mod overload;
 mod pages;

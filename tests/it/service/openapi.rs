@@ -1,0 +1,70 @@
+//! `/-/openapi.json` tells the truth about the running service.
+
+use std::process::Command;
+
+use quadlife::Options;
+use serde_json::Value;
+
+use crate::support::{isolated, project, server::start};
+
+/// Reads `name=value` as the service would.
+fn read(name: &str, value: &Value) -> Option<Options> {
+    let text = value.as_str().map_or(value.to_string(), Into::into);
+    let query = form_urlencoded::Serializer::new(String::new()).append_pair(name, &text).finish();
+    Options::from_query(&query).ok()
+}
+
+#[tokio::test]
+async fn its_ranges_words_examples_and_defaults_are_the_real_ones() {
+    let (_forge, server) = start(&[]).await;
+    let document = server.get("/-/openapi.json").await.json();
+    let parameters = document["components"]["parameters"].as_object().unwrap();
+    assert_eq!(parameters["delay"]["schema"]["minimum"], 100);
+    assert_eq!(parameters["labels"]["schema"]["default"], true);
+    for (name, parameter) in parameters {
+        let schema = &parameter["schema"];
+        let listed = ["enum", "examples"].map(|key| schema[key].as_array()).into_iter().flatten();
+        let bounds = ["minimum", "maximum"].map(|key| schema.get(key)).into_iter().flatten();
+        for value in listed.flatten().chain(bounds) {
+            assert!(read(name, value).is_some(), "{name}={value}");
+        }
+        for (bound, step) in [("minimum", -1), ("maximum", 1)] {
+            if let Some(bound) = schema[bound].as_u64() {
+                let beyond = (i128::from(bound) + step).to_string();
+                assert_eq!(read(name, &beyond.into()), None, "{name}");
+            }
+        }
+        if let Some(default) = schema.get("default") {
+            assert_eq!(read(name, default), Some(Options::default()), "{name}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn its_server_is_the_public_url() {
+    let (_forge, server) = start(&[("QUADLIFE_PUBLIC_URL", "https://example.org/life/")]).await;
+    let document = server.get("/-/openapi.json").await.json();
+    assert_eq!(document["servers"][0]["url"], "https://example.org/life");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Schemathesis"]
+async fn schemathesis_finds_no_answer_that_the_document_does_not_describe() {
+    // While the only seat is taken, every other GIF has an end.
+    let (_forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
+    let mut viewer = server.open("/-/demo.gif?delay=10000", &[]).await;
+    assert!(viewer.is_stream());
+    tokio::spawn(async move { while viewer.more().await.is_some() {} });
+
+    let folder = tempfile::tempdir().unwrap();
+    let run = isolated(Command::new("schemathesis"))
+        .arg("--config-file")
+        .arg(project(".ci/schemathesis.toml"))
+        .args(["run", &format!("{}/-/openapi.json", server.url), "--url", &server.url])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let report = [run.stdout, run.stderr].concat();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&report));
+    assert!(server.metric("renders_total").await > 20, "it hardly got past the parameters");
+}
