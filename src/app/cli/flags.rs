@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches, error::ErrorKind};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, Error, FromArgMatches, error::ErrorKind};
 
+use super::unknown;
 use crate::art::options::{Kind, Options, PARAMETERS, Parameter, boolean};
 
 /// The parameters that `run` takes.
-pub(super) const IMMUNITY: [&str; 5] =
-    ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
+const IMMUNITY: [&str; 5] = ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
 
 const QUERY: &str = "query";
 
@@ -25,24 +25,28 @@ impl<const ALL: bool> Flags<ALL> {
 }
 
 fn flag(parameter: &Parameter) -> Arg {
-    let default = Some(parameter.value(&Options::default())).filter(|default| !default.is_empty());
-    let help = format!(
-        "{}{}",
-        parameter.help,
-        default.map(|value| format!(" [default: {value}]")).unwrap_or_default()
-    );
-    let flag = Arg::new(parameter.name)
-        .long(parameter.name.replace('_', "-"))
-        .help(help)
-        .overrides_with(parameter.name);
-    match parameter.kind {
-        Kind::Switch(_) => flag
-            .value_name("BOOL")
-            .num_args(0..=1)
-            .require_equals(true)
-            .default_missing_value("true"),
-        _ => flag.value_name("VALUE").allow_negative_numbers(true),
+    let flag =
+        Arg::new(parameter.name).long(parameter.name.replace('_', "-")).action(ArgAction::Append);
+    // As in `--tz -3:30` and `--vs -/demo`.
+    let taking = |name| flag.clone().value_name(name).allow_hyphen_values(true);
+    let (flag, takes) = match parameter.kind {
+        Kind::Switch(_) => {
+            let flag = flag.value_name("BOOL").num_args(0..=1).require_equals(true);
+            (flag.default_missing_value("true"), None)
+        }
+        Kind::Number(_, u64::MAX, _) => (taking("N"), None),
+        Kind::Number(least, most, _) => (taking("N"), Some(format!("{least} to {most}"))),
+        Kind::Probability(_) => (taking("P"), Some("0 to 1".into())),
+        Kind::Word(words, _) => (taking("NAME"), Some(words().join(", "))),
+        Kind::Text(example, _) => (taking("VALUE"), Some(format!("such as {example}"))),
+        Kind::Accounts(_) => (taking("ACCOUNT"), Some("may be repeated".into())),
+    };
+    let default = Some(parameter.value(&Options::default())).filter(|value| !value.is_empty());
+    let notes: Vec<_> = takes.into_iter().chain(default.map(|v| format!("default: {v}"))).collect();
+    if notes.is_empty() {
+        return flag.help(parameter.help);
     }
+    flag.help(format!("{} [{}]", parameter.help, notes.join("; ")))
 }
 
 impl<const ALL: bool> Args for Flags<ALL> {
@@ -60,11 +64,18 @@ impl<const ALL: bool> Args for Flags<ALL> {
 
 impl<const ALL: bool> FromArgMatches for Flags<ALL> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
-        let value = |name| matches.try_get_one::<String>(name).ok().flatten();
-        let query =
-            value(QUERY).map_or("", |query| query.split_once('?').map_or(query, |url| url.1));
-        let flags = Self::parameters().filter_map(|p| Some((p.name.into(), value(p.name)?.into())));
-        let given: Vec<_> = form_urlencoded::parse(query.as_bytes()).chain(flags).collect();
+        let values = |name| matches.try_get_many::<String>(name).ok().flatten().unwrap_or_default();
+        let mut given = Vec::new();
+        for text in values(QUERY) {
+            let query = text.split_once('?').map_or(text.as_str(), |(_url, query)| query);
+            given.extend(form_urlencoded::parse(query.as_bytes()));
+        }
+        for (name, _) in given.iter().filter(|(name, _)| Parameter::named(name).is_none()) {
+            unknown::warn_of_parameter(name);
+        }
+        for Parameter { name, .. } in Self::parameters() {
+            given.extend(values(name).map(|value| ((*name).into(), value.into())));
+        }
         let options = Options::from_pairs(given.iter().cloned()).map_err(|error| {
             let flag = error.name.replace('_', "-");
             Error::raw(

@@ -8,12 +8,13 @@ mod replace;
 mod run;
 mod serve;
 mod signals;
+mod unknown;
 mod video;
 
 use std::{ffi::OsString, fs::File, io::Read, path::Path, process::ExitCode};
 
 use anyhow::Context;
-use clap::{CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches, error::ErrorKind};
 
 use crate::app::settings::Settings;
 
@@ -23,7 +24,7 @@ use crate::app::settings::Settings;
 enum Command {
     /// Serve the animations and their pages over HTTP
     Serve(Box<Settings>),
-    /// Write a user's animation to a file
+    /// Write a user's animation to a file, as an image or a video
     Render(Box<render::Render>),
     /// Play a pattern file
     Run(Box<run::Run>),
@@ -53,10 +54,12 @@ pub fn main() -> ExitCode {
 }
 
 fn parse(mut arguments: Vec<OsString>) -> Command {
-    let first = arguments.get(1).map(|first| first.to_string_lossy());
-    if first
-        .is_none_or(|first| first.starts_with("--") && !matches!(&*first, "--help" | "--version"))
-    {
+    let names_no_command = match arguments.get(1).map(|first| first.to_string_lossy()).as_deref() {
+        None => true,
+        Some("--help" | "--version") => false,
+        Some(first) => first.starts_with("--"),
+    };
+    if names_no_command {
         arguments.insert(arguments.len().min(1), "serve".into());
     }
     // Deployment tools often set a variable to nothing when they mean to leave it out.
@@ -65,6 +68,12 @@ fn parse(mut arguments: Vec<OsString>) -> Command {
         _ => arg,
     };
     let command = Command::command().mut_subcommands(|command| command.mut_args(unless_empty));
+    if let Some(render) = command.find_subcommand("render")
+        && arguments.get(1).is_some_and(|name| name == "render")
+        && let Err(message) = unknown::check_flags(render, &arguments)
+    {
+        clap::Error::raw(ErrorKind::UnknownArgument, message).exit();
+    }
     Command::from_arg_matches(&command.get_matches_from(flags::join_booleans(arguments)))
         .unwrap_or_else(|error| error.exit())
 }

@@ -2,9 +2,7 @@
 
 use std::{
     ffi::OsString,
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     path::Path,
     process::{Child, Command, Stdio},
     time::Duration,
@@ -12,7 +10,7 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 
-use crate::app::cli::replace::Replacement;
+use crate::{app::cli::replace::Replacement, art::picture::Rgb};
 
 /// Players blur a tiny video, so small ones are enlarged to about this.
 const COMFORTABLE_SIDE: usize = 720;
@@ -34,52 +32,67 @@ pub(super) struct Video {
     output: Replacement,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Encoding {
+    /// The images' width and height.
+    pub size: [usize; 2],
+    /// How long each image stays.
+    pub tick: Duration,
+    pub zoom: usize,
+    /// Fills the line that makes an odd side even.
+    pub background: Rgb,
+}
+
 impl Video {
-    pub fn start(
+    /// A video of a `run`.
+    pub fn start(path: &Path, size: [usize; 2], delay: Duration) -> anyhow::Result<Self> {
+        let zoom = (COMFORTABLE_SIDE / size[0].max(size[1])).max(1);
+        let no_ffmpeg =
+            "--video needs ffmpeg, which is not on the PATH: install it, or use --gif FILE";
+        Self::encode(path, Encoding { size, tick: delay, zoom, background: Rgb::hex(0) }, no_ffmpeg)
+    }
+
+    /// `no_ffmpeg` is the error for when it is not installed.
+    pub fn encode(
         path: &Path,
-        [width, height]: [usize; 2],
-        delay: Duration,
+        encoding: Encoding,
+        no_ffmpeg: &'static str,
     ) -> anyhow::Result<Self> {
+        let Encoding { size: [width, height], tick, zoom, background } = encoding;
         ensure!(
             width.max(height) <= LONGEST_SIDE,
             "{width}x{height} is over a video's limit of {LONGEST_SIDE} pixels a side"
         );
-        let zoom = (COMFORTABLE_SIDE / width.max(height)).max(1);
+        let filters = [
+            format!("scale=iw*{zoom}:ih*{zoom}:flags=neighbor,format=rgb24"),
+            // Ordinary players need 4:2:0 colour, which needs even sides.
+            format!("pad=ceil(iw/2)*2:ceil(ih/2)*2:color=0x{background}"),
+            // Left to guess the colour space, players would shift the greens.
+            "scale=out_color_matrix=bt709,format=yuv420p".into(),
+        ];
         let output = Replacement::new(path)?;
         // With the prefix, a colon in the path is not read as a protocol.
         let mut target = OsString::from("file:");
         target.push(output.file.path());
         let started = Command::new("ffmpeg")
             .args(["-loglevel", "error", "-y", "-f", "image2pipe", "-c:v", "ppm"])
-            .args(["-framerate", &format!("1000/{}", delay.as_millis()), "-i", "-"])
-            // Ordinary players need 4:2:0 colour, which needs even sides.
-            .args([
-                "-vf",
-                &format!("scale=iw*{zoom}:ih*{zoom}:flags=neighbor,pad=ceil(iw/2)*2:ceil(ih/2)*2"),
-            ])
-            .args(["-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"])
+            .args(["-framerate", &format!("1000/{}", tick.as_millis()), "-i", "-"])
+            .args(["-vf", &filters.join(",")])
+            .args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"])
+            .args(["-movflags", "+faststart", "-f", "mp4"])
             .arg(target)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .spawn();
         match started {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                bail!(
-                    "--video needs ffmpeg, which is not on the PATH: install it, or use --gif FILE"
-                )
-            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => bail!(no_ffmpeg),
             started => Ok(Self { ffmpeg: Ffmpeg(started.context("cannot start ffmpeg")?), output }),
         }
     }
 
     pub fn add(&mut self, ppm: &[u8]) -> anyhow::Result<()> {
-        self.ffmpeg
-            .0
-            .stdin
-            .as_mut()
-            .context("ffmpeg has no input")?
-            .write_all(ppm)
-            .context("ffmpeg stopped early")
+        let input = self.ffmpeg.0.stdin.as_mut().context("ffmpeg has no input")?;
+        input.write_all(ppm).context("ffmpeg stopped early")
     }
 
     pub fn finish(mut self) -> anyhow::Result<()> {

@@ -122,6 +122,18 @@ async fn it_writes_each_output_with_its_own_query() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_unknown_parameter_is_a_warning_in_the_annotations() {
+    let (forge, server) = start(&[]).await;
+    let runner = Runner::with_cached_binary(forge);
+    let warning =
+        r#"a.svg: "color_dots" is not a parameter, and is left out. The nearest is palette."#;
+    runner
+        .render("ada", "a.svg?vs=bea&color_dots=#fff,#000&vs=cat")
+        .annotated(0, "warning", warning);
+    assert_eq!(runner.workspace.read("a.svg"), server.get("/ada.svg?vs=bea&vs=cat").await.body);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn inputs_are_data_and_never_shell_text_or_flags() {
     let runner = Runner::with_cached_binary(Forge::start().await);
     runner.render("$(touch ran); `touch ran`", "a.svg").annotated(2, "error", "not a GitHub login");

@@ -1,8 +1,10 @@
 //! The commands, each run in a folder of its own.
 
 mod action;
+mod mp4;
 mod render;
 mod run;
+mod saved_calendars;
 
 use std::{fs, path::PathBuf, process::Command};
 

@@ -1,7 +1,7 @@
 //! `quadlife render`. The tests have two threads, so that the forge answers while a command runs.
 
 use super::Folder;
-use crate::support::{server::start, year::Year};
+use crate::support::{quadlife, server::start, year::Year};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn it_writes_the_bytes_that_the_route_gives() {
@@ -58,13 +58,84 @@ async fn a_failure_leaves_the_old_file() {
         ("ada -o a.gif --theme neon", 2, "--theme takes auto, light"),
         ("gitlab/ada -o a.gif --year 2020", 2, "--year takes a value for GitHub users only"),
         ("a<b -o a.gif", 2, "is not a GitHub login"),
-        ("--drak -o a.gif", 2, "is not a flag"),
-        ("ada -o a.jpg", 2, "should end in .gif, .svg, .png or .json"),
+        ("--drak -o a.gif", 2, "\"--drak\" is not a flag. The nearest is --dark."),
+        ("--them nord ada -o a.gif", 2, "The nearest is --theme."),
+        ("ada -o a.gif --max_age=3", 2, "The nearest is --max-age."),
+        ("ada -o a.gif --color-dots red", 2, "The nearest is --palette."),
+        ("ada -o a.jpg", 2, "should end in .gif, .svg, .png, .json or .mp4"),
+        ("ada -o -", 2, "-o - needs --format"),
+        ("ada -o a.gif --format jpg", 2, "it takes gif, svg"),
+        ("ada -o a.gif --vs nobody", 1, "GitHub has no user named nobody"),
     ];
     for (arguments, status, cause) in cases {
         folder
             .quadlife(&format!("render {arguments} --github-url {}", forge.url))
             .failure(status, cause);
         assert_eq!((folder.list(".").len(), folder.read("a.gif")), (2, "yesterday's".into()));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn it_fetches_every_year_and_account_as_the_route_does() {
+    let (forge, server) = start(&[]).await;
+    let folder = Folder::with(&[]);
+    let cases = [
+        ("ada --vs bea --query vs=cat --vs dan", "/ada.json?vs=cat&vs=bea&vs=dan"),
+        ("ada --with bea --with cat", "/ada.json?with=bea&with=cat"),
+        ("ada --year 2019-2021", "/ada.json?year=2019-2021"),
+        ("ada --year all", "/ada.json?year=all"),
+        ("-/demo --year all --tz -3:30", "/-/demo.json?year=all"),
+        ("ada --vs -/demo", "/ada.json?vs=-/demo"),
+    ];
+    for (arguments, path) in cases {
+        let command = format!("render {arguments} -o - --format json --github-url {}", forge.url);
+        assert_eq!(folder.quadlife(&command).success(), server.get(path).await.text(), "{path}");
+    }
+    assert!(folder.list(".").is_empty());
+}
+
+#[test]
+fn standard_output_gets_the_bytes_of_the_file() {
+    let folder = Folder::with(&[]);
+    folder.quadlife("render -/demo --frames 3 -o a.gif").success();
+    folder.quadlife("render -/demo --frames 3 -o a.bin --format GIF").success();
+    let piped = quadlife().args("render -/demo --frames 3 -o - --format gif".split(' ')).output();
+    assert_eq!(piped.unwrap().stdout, folder.read("a.gif"));
+    assert_eq!(folder.read("a.bin"), folder.read("a.gif"));
+}
+
+#[test]
+fn an_unknown_parameter_is_named_with_the_nearest_and_left_out() {
+    let folder = Folder::with(&[]);
+    let plain = folder.quadlife("render -/demo -o plain.png --query dark&amp;Scale=1");
+    assert!(plain.status == 0 && !plain.messages.contains("warning"), "{}", plain.messages);
+    let mistakes = [
+        ("them", "theme"),
+        ("drak", "dark"),
+        ("Lables", "labels"),
+        ("week-start", "week_start"),
+        ("gen", "generation"),
+        ("color_dots", "palette"),
+        ("color_snake", "palette"),
+        ("color_background", "background"),
+        ("speed", "delay"),
+    ];
+    let query: String = mistakes.map(|(name, _)| format!("&{name}=nord")).concat();
+    let outcome = folder.quadlife(&format!("render -/demo -o a.png --query dark&scale=1{query}"));
+    for (name, nearest) in mistakes {
+        let warning =
+            format!("{name:?} is not a parameter, and is left out. The nearest is {nearest}.");
+        assert!(outcome.messages.contains(&warning), "{name}: {}", outcome.messages);
+    }
+    outcome.success();
+    assert_eq!(folder.read("a.png"), folder.read("plain.png"));
+}
+
+#[test]
+fn help_gives_ranges_words_and_defaults() {
+    let help = Folder::with(&[]).quadlife("render --help").success();
+    let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+    for note in ["[100 to 10000; default: 1000]", "[sunday, monday; default: sunday]"] {
+        assert!(help.contains(note), "{help}");
     }
 }

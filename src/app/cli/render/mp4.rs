@@ -1,0 +1,48 @@
+//! The finite game as a video that social sites take.
+
+use std::{path::Path, time::Duration};
+
+use crate::{
+    app::cli::video::{Encoding, Video},
+    art::{
+        calendar::Graphs, drawing::stage, format::ppm, options::Options, picture::Background,
+        timeline::Timeline,
+    },
+};
+
+/// Sites want a steady rate of 24 to 60 frames a second, so a generation fills several ticks.
+const TICK_AT_25_FPS: Duration = Duration::from_millis(40);
+const TICK_AT_50_FPS: Duration = Duration::from_millis(20);
+
+const NO_FFMPEG: &str = "an MP4 needs ffmpeg, which is not on the PATH: install it, or write a GIF";
+
+pub(super) fn write(path: &Path, graphs: &Graphs, options: &Options) -> anyhow::Result<()> {
+    // A video cannot be transparent, so the theme's own background shows through.
+    let mut options = options.clone();
+    let look = &mut options.look;
+    let theme = look.theme.colours(look.is_dark() == Some(true));
+    let background = look.background.and_then(Background::solid).or(theme.background.solid());
+    let background = background.expect("a theme has a solid background");
+    look.background = Some(Background::Solid(background));
+
+    let (scene, picture) = stage(graphs, &options);
+    let frames: Vec<_> = Timeline::finite(&scene, &options.play, options.most_frames()).collect();
+    let fits_25_fps = |time: Duration| time.as_millis().is_multiple_of(TICK_AT_25_FPS.as_millis());
+    let all_fit = frames.iter().all(|frame| fits_25_fps(frame.duration));
+    let tick = if all_fit { TICK_AT_25_FPS } else { TICK_AT_50_FPS };
+    let encoding = Encoding { size: picture.size(), tick, zoom: 1, background };
+    let mut video = Video::encode(path, encoding, NO_FFMPEG)?;
+
+    // Each frame ends on the nearest tick, so that rounding never adds up.
+    let (mut end, mut written) = (Duration::ZERO, Duration::ZERO);
+    for frame in frames {
+        end += frame.duration;
+        let raster = picture.paint(&picture.geometry.complete(frame).shades);
+        let image = ppm::still(&raster, &picture.colours);
+        while written + tick / 2 <= end {
+            video.add(&image)?;
+            written += tick;
+        }
+    }
+    video.finish()
+}

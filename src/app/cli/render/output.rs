@@ -1,0 +1,88 @@
+//! Where a rendering goes, and in which format.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use indicatif::DecimalBytes;
+
+use super::mp4;
+use crate::{
+    app::cli::{WrongCall, replace::Replacement},
+    art::{calendar::Graphs, drawing::Drawing, format::Format, options::Options},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Output {
+    /// The file to write: .gif, .svg, .png, .json or .mp4; or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// gif, svg, png, json or mp4, in place of the file's extension
+    #[arg(long, value_parser = FileType::named)]
+    format: Option<FileType>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum FileType {
+    /// One that the service has a route for.
+    Served(Format),
+    Mp4,
+}
+
+impl FileType {
+    fn named(extension: &str) -> Result<Self, &'static str> {
+        match Format::from_extension(extension) {
+            Some(format) => Ok(Self::Served(format)),
+            None if extension.eq_ignore_ascii_case("mp4") => Ok(Self::Mp4),
+            None => Err("it takes gif, svg, png, json or mp4"),
+        }
+    }
+}
+
+impl Output {
+    fn is_standard_output(&self) -> bool {
+        self.output == Path::new("-")
+    }
+
+    pub fn file_type(&self) -> Result<FileType, WrongCall> {
+        let extension = self.output.extension().unwrap_or_default().to_string_lossy();
+        self.format.or(FileType::named(&extension).ok()).ok_or_else(|| {
+            WrongCall(if self.is_standard_output() {
+                "-o - needs --format gif, svg, png, json or mp4".into()
+            } else {
+                format!("{} should end in .gif, .svg, .png, .json or .mp4", self.output.display())
+            })
+        })
+    }
+
+    pub fn write(
+        &self,
+        graphs: &Graphs,
+        options: &Options,
+        file_type: FileType,
+    ) -> anyhow::Result<()> {
+        let bytes = match file_type {
+            FileType::Served(format) => Drawing::new(graphs, options, format).render(),
+            FileType::Mp4 => {
+                // ffmpeg goes back to put the index first, so it cannot write to a pipe.
+                let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+                let video = folder.path().join("video.mp4");
+                mp4::write(&video, graphs, options)?;
+                fs::read(video).context("cannot read what ffmpeg wrote")?
+            }
+        };
+        if self.is_standard_output() {
+            let written = io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush());
+            return written.context("cannot write to standard output");
+        }
+        let name = self.output.display();
+        let mut replacement = Replacement::new(&self.output)?;
+        replacement.file.write_all(&bytes).with_context(|| format!("cannot write {name}"))?;
+        replacement.commit()?;
+        eprintln!("Wrote {name} ({})", DecimalBytes(bytes.len() as u64));
+        Ok(())
+    }
+}
