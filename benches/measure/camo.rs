@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Captured pages are far larger than made-up ones, and parsing counts. This makes up for it.
-fn bulk() -> String {
+pub fn bulk() -> String {
     if !shared::path("data").exists() {
         return "<p class=\"filler\">No contributions on a day.</p>".repeat(4000);
     }

@@ -1,4 +1,4 @@
-//! The figures in `docs/performance.md`. It needs Linux, nginx, wrk, gifsicle and golly.
+//! The figures in `docs/performance.md`. It needs Linux, nginx, wrk, gifsicle, golly and Chromium.
 //!
 //! `cargo bench` measures all but `soak`; `cargo bench -- frame soak` measures those named.
 
@@ -6,15 +6,17 @@ mod camo;
 mod crowd;
 mod engine;
 mod golly;
+mod lively;
 mod overload;
 mod process;
+mod reader;
 #[allow(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
 
 use support::{shared, year::Year};
 
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 14] = [
     "life",
     "golly",
     "frame",
@@ -23,6 +25,8 @@ const NAMES: [&str; 12] = [
     "cached",
     "deadlines",
     "career",
+    "lively",
+    "reader",
     "crowd",
     "small",
     "overload",
@@ -66,6 +70,8 @@ async fn main() {
             "cached" => camo::cached().await,
             "deadlines" => camo::deadlines().await,
             "career" => camo::career().await,
+            "lively" => lively::lively().await,
+            "reader" => reader::reader(),
             "crowd" => crowd::crowd().await,
             "small" => crowd::small().await,
             "overload" => overload::overload().await,

@@ -5,7 +5,7 @@
 use quadlife::{Calendar, Format, Options, render};
 
 libfuzzer_sys::fuzz_target!(|query: &str| {
-    match Options::from_query(&format!("{query}&frames=2&generation=1&scale=1")) {
+    match Options::from_query(&format!("{query}&frames=6&generation=3&scale=1")) {
         Ok(options) => {
             let format = [Format::Gif, Format::Svg, Format::Png, Format::Json][query.len() % 4];
             assert!(!render("demo", &Calendar::demo(), &options, format).is_empty());

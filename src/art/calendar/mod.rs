@@ -137,7 +137,7 @@ struct Written {
     first: Date,
     levels: String,
     total: Option<u64>,
-    /// Marks an answer of the JSON route that may span some months or many years.
+    /// Only the JSON route writes it, and its answer may span some months or many years.
     #[serde(skip_serializing)]
     board: Option<IgnoredAny>,
 }
