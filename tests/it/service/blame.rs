@@ -34,23 +34,24 @@ async fn an_address_with_many_dead_names_waits_behind_the_others_and_is_refused_
     for n in 0..20 {
         server.get_with(&format!("/nobody{n}.json"), &careless).await;
     }
-    let paths = |name: &str, count| (0..count).map(|n| format!("/{name}{n}.json")).collect();
-    let (many, few): (Vec<_>, Vec<_>) = (paths("many", 150), paths("few", 10));
+    let many: Vec<_> = (0..150).map(|n| format!("/many{n}.json")).collect();
+    // Streams, which wait long enough on any machine.
+    let few: Vec<_> = (0..8).map(|n| format!("/few{n}.gif?scale=1")).collect();
     let (many, few) =
         tokio::join!(join_all(many.iter().map(|path| server.get_with(path, &careless))), async {
             eventually("the queue is full", async || server.refusals("too-many-misses").await > 0)
                 .await;
-            join_all(few.iter().map(|path| server.get_with(path, &other))).await
+            join_all(few.iter().map(|path| server.open(path, &other))).await
         });
     assert!(few.iter().all(|reply| reply.outcome() == (200, "")));
     let refused = many.iter().find(|reply| reply.outcome() == (429, "too-many-misses")).unwrap();
     assert!(!refused.header("retry-after").is_empty());
     assert!(many.iter().any(|reply| reply.outcome() == (200, "")));
-    // Taking turns would have put nine of the careless address's fetches among them.
+    // Taking turns would have put seven of the careless address's fetches among them.
     let order: Vec<bool> =
         forge.requests("").iter().map(|fetch| fetch.target.contains("few")).collect();
     let (first, last) = (order.iter().position(|&few| few), order.iter().rposition(|&few| few));
-    assert!(last.unwrap() - first.unwrap() < 15, "{order:?}");
+    assert!(last.unwrap() - first.unwrap() < 12, "{order:?}");
 }
 
 #[tokio::test]
