@@ -138,6 +138,20 @@ fn universes_are_equal_whatever_their_past() {
     assert!(other_plane != blinker && other_board != board);
 }
 
+#[test]
+fn life_spreads_over_every_edge_and_corner_of_a_tile() {
+    let spreading = "B1/S".parse().unwrap();
+    for (x, y) in (-4..4).flat_map(|x| (-4..4).map(move |y| (x, y))) {
+        let mut plane = Plane::new(Game::CLASSIC.with_rule(spreading));
+        plane.set(x, y, Level::ALIVE);
+        let populations = [(); 4].map(|()| {
+            plane.step();
+            plane.population()
+        });
+        assert_eq!(populations, [8, 4, 32, 4], "from {x}, {y}");
+    }
+}
+
 /// Before some steps, a cell is set alive or dead.
 fn edits(steps: usize) -> impl Strategy<Value = Vec<Option<(usize, usize, bool)>>> {
     // Tiles meet at multiples of 32.
