@@ -190,3 +190,19 @@ fn slips_in_colours_are_understood_or_explained() {
         assert!(still(&format!("theme={theme}&dark=false&scale=1")) == still("scale=1"), "{theme}");
     }
 }
+
+#[tokio::test]
+async fn a_parameter_that_changes_no_byte_of_a_format_causes_no_render() {
+    let (_forge, server) = crate::support::server::start(&[]).await;
+    let same = [
+        ("svg", "scale=3&generation=4&tz=-5&camo"),
+        ("gif", "generation=4&dark=false&theme=light&seed"),
+        ("png", "frames=9&delay=300&hold=0&replay=no"),
+        ("json", "theme=nord&scale=1&labels=no&caption&delay=300&padding=3"),
+    ];
+    for (renders, (format, query)) in (1..).zip(same) {
+        let first = server.get(&format!("/ada.{format}?frames=3")).await;
+        assert!(server.get(&format!("/ada.{format}?frames=3&{query}")).await.body == first.body);
+        assert_eq!(server.metric("renders_total").await, renders, "{format}");
+    }
+}
