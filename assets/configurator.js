@@ -1,129 +1,204 @@
-// Submits the form in the background, and takes the new preview, snippets and
-// address from the page that the server answers with.
+// Submits the form in the background. The server answers with the page for
+// those choices, and the preview, snippets, download and address all come from that one page.
 
-import { element, forScheme, scheme } from "./dom.js";
+import { element } from "./dom.js";
+import { willPass } from "./network.js";
+
+/** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
 const TYPING_MS = 350;
+const RETRY_MS = 1500;
 
-/**
- * @param {HTMLFormElement} form
- * @param {(page: Document) => void} onPage
- * @returns {() => Promise<boolean>} Brings the snippets up to date with the form, and tells whether that worked.
- */
-export function configurator(form, onPage) {
-  const problem = element("problem", HTMLElement);
-  const pickers = [...element("pickers", HTMLElement).querySelectorAll("input")];
-  const palette = /** @type {HTMLInputElement} */ (form.elements.namedItem("palette"));
-  let request = new AbortController();
-  let shown = "";
-  let typing = 0;
-  /** @type {{ asked: string, done: Promise<void> } | undefined} */
-  let pending;
+/** Fires `page`, with the server's document as its `detail`, when a choice has taken effect. */
+export class Configurator extends EventTarget {
+  #form;
+  /** @type {Map<Field, string>} What the fields that count only when finished, such as the login, last said. */
+  #finished = new Map();
+  /** The query that the page shows, or none after an error. */
+  #shown;
+  #address = location.pathname + location.search;
+  /** @type {{ query: string, request: AbortController, done: Promise<void> } | undefined} */
+  #pending;
+  #timer = 0;
 
-  /** @returns {string} */
-  function query() {
-    // A field that does not apply is hidden and left out, so it cannot cause an error.
-    const chosen = new FormData(form);
-    const game = chosen.get("game") === "immunity" ? "immunity" : "life";
-    for (const field of form.querySelectorAll("[data-game], [data-forge]")) {
-      if (!(field instanceof HTMLElement)) continue;
-      field.hidden = field.dataset.game ? field.dataset.game !== game : field.dataset.forge !== chosen.get("forge");
-      if (field.hidden) field.querySelectorAll("[name]").forEach((input) => chosen.delete(input.getAttribute("name") ?? ""));
-    }
-    return String(new URLSearchParams([...chosen].map(([name, value]) => [name, String(value)])));
-  }
-
-  function showColours() {
-    for (const picker of pickers) if (picker !== document.activeElement) picker.value = forScheme(picker);
-  }
-
-  /** @param {Document} page */
-  function adopt(page) {
-    // The buttons stay, so that a click which also leaves a field is not lost.
-    for (const id of ["who", "picture-hint", "markdown-hint", "url-hint"]) {
-      element(id, HTMLElement).replaceWith(element(id, HTMLElement, page));
-    }
-    for (const id of ["picture", "markdown", "url"]) {
-      element(id, HTMLTextAreaElement).value = element(id, HTMLTextAreaElement, page).value;
-    }
-    const { href, download, textContent } = element("download", HTMLAnchorElement, page);
-    Object.assign(element("download", HTMLAnchorElement), { href, download, textContent });
-    element("pickers", HTMLElement, page).querySelectorAll("input").forEach((fresh, level) => {
-      Object.assign(pickers[level].dataset, fresh.dataset);
+  /** @param {HTMLFormElement} form */
+  constructor(form) {
+    super();
+    this.#form = form;
+    this.#fields().forEach((field) => this.#finish(field));
+    this.#shown = this.#query();
+    form.addEventListener("input", () => this.#submitIn(TYPING_MS));
+    form.addEventListener("change", ({ target }) => {
+      this.#finish(/** @type {Field} */ (target));
+      this.#submit();
     });
-    showColours();
-    // A pasted profile URL has become a forge and a login.
-    for (const name of ["forge", "user"]) {
-      const [field, fresh] = [form, page].map((root) => /** @type {HTMLInputElement | null} */ (root.querySelector(`[name=${name}]`)));
-      if (field && fresh) field.value = fresh.value;
-    }
-    document.title = page.title;
-    history.replaceState(null, "", element("screen", HTMLElement, page).dataset.page);
-    onPage(page);
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.settle();
+    });
+    // Back from a link within the page keeps the choices that were made since.
+    addEventListener("popstate", () => history.replaceState(null, "", this.#address + location.hash));
+    element("apply", HTMLElement).classList.add("unseen");
+    element("apply", HTMLElement).tabIndex = -1;
   }
 
-  /** @param {string} cause A parameter's error starts with its name. */
-  function complain(cause) {
-    problem.textContent = cause;
-    for (const field of form.querySelectorAll("[name]")) {
-      field.ariaInvalid = cause.startsWith(`${field.getAttribute("name")} takes`) ? "true" : null;
-    }
+  /** @returns {boolean} Whether the page shows all that the form says. */
+  get settled() {
+    const typing = [...this.#finished].some(([field, value]) => field.value !== value);
+    return !typing && !this.#pending && this.#shown === this.#query();
+  }
+
+  /** @returns {Promise<boolean>} Brings the page up to date with the form, and tells whether that worked. */
+  async settle() {
+    this.#fields().forEach((field) => this.#finish(field));
+    this.#submit();
+    while (this.#pending) await this.#pending.done;
+    return this.#shown !== "";
   }
 
   /**
-   * @param {string} asked
+   * @param {string} name
+   * @param {string} value
+   */
+  set(name, value) {
+    /** @type {Field} */ (this.#form.elements.namedItem(name)).value = value;
+    this.#submitIn(TYPING_MS);
+  }
+
+  /**
+   * @param {HTMLFormElement} form
+   * @returns {Field[]}
+   */
+  #fields(form = this.#form) {
+    return [.../** @type {NodeListOf<Field>} */ (form.querySelectorAll("[name]"))];
+  }
+
+  /** @param {Field} field */
+  #finish(field) {
+    if ("whole" in field.dataset) this.#finished.set(field, field.value);
+  }
+
+  /** @returns {string} */
+  #query() {
+    const query = new URLSearchParams([...new FormData(this.#form)].map(([name, value]) => [name, String(value)]));
+    // Half a login would be a fetch for somebody else.
+    for (const [field, value] of this.#finished) query.set(field.name, value);
+    return String(query);
+  }
+
+  /** @param {number} ms */
+  #submitIn(ms) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#submit(), ms);
+  }
+
+  #submit() {
+    clearTimeout(this.#timer);
+    const query = this.#query();
+    if (query === this.#pending?.query) return;
+    this.#pending?.request.abort();
+    const request = new AbortController();
+    this.#pending = query === this.#shown ? undefined : { query, request, done: this.#ask(query, request.signal) };
+    this.#form.ariaBusy = this.#pending ? "true" : null;
+  }
+
+  /**
+   * @param {string} query
    * @param {AbortSignal} signal
    */
-  async function ask(asked, signal) {
-    try {
-      const answer = await fetch(`/?${asked}`, { signal });
-      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      if (answer.ok) {
-        adopt(page);
-        shown = query() === asked ? asked : "";
-      } else {
-        complain(page.getElementById("cause")?.textContent ?? `The server answered ${answer.status}.`);
-        if (answer.headers.get("x-quadlife-error") === "fetching") typing = setTimeout(submit, 1000);
-      }
-    } catch {
-      if (signal.aborted) return;
-      complain("The server cannot be reached.");
-    }
-    pending = undefined;
-    form.ariaBusy = null;
+  async #ask(query, signal) {
+    const { page, ok, passing } = await fetchPage(`${this.#form.action}?${query}`, signal);
+    if (signal.aborted) return;
+    this.#pending = undefined;
+    this.#form.ariaBusy = null;
+    // An answer to a form that has changed since would undo what was typed.
+    if (query !== this.#query()) return this.#submitIn(TYPING_MS);
+    if (ok) this.#adopt(page);
+    this.#shown = ok ? this.#query() : "";
+    this.#showProblems(ok ? new Map() : problemsIn(page));
+    if (passing) this.#submitIn(RETRY_MS);
   }
 
-  /** @returns {Promise<boolean>} */
-  async function submit() {
-    clearTimeout(typing);
-    const asked = query();
-    if (asked !== pending?.asked) {
-      request.abort();
-      request = new AbortController();
-      complain("");
-      pending = asked === shown ? undefined : { asked, done: ask(asked, request.signal) };
-      form.ariaBusy = pending ? "true" : null;
+  /** @param {Document} page */
+  #adopt(page) {
+    for (const part of document.querySelectorAll("[data-from-server]")) {
+      update(part, element(part.id, Element, page));
     }
-    while (pending) await pending.done;
-    return problem.textContent === "";
+    const fresh = this.#fields(element(this.#form.id, HTMLFormElement, page));
+    this.#fields().forEach((field, index) => this.#adoptField(field, fresh[index]));
+    document.title = page.title;
+    this.#address = element("screen", HTMLElement, page).dataset.address ?? "";
+    history.replaceState(null, "", this.#address);
+    this.dispatchEvent(new CustomEvent("page", { detail: page }));
   }
 
-  form.addEventListener("input", ({ target }) => {
-    if (!(target instanceof HTMLInputElement)) return;
-    if (target.type === "color") palette.value = pickers.map((picker) => picker.value.slice(1)).join("-");
-    if (target.name === "theme") palette.value = "";
-    clearTimeout(typing);
-    // Half a login would be a fetch for somebody else.
-    if (target.name !== "user") typing = setTimeout(submit, TYPING_MS);
-  });
-  form.addEventListener("change", submit);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    submit();
-  });
-  scheme.addEventListener("change", showColours);
-  element("apply", HTMLElement).hidden = true;
-  showColours();
-  shown = query();
-  return submit;
+  /**
+   * A style changes other fields' defaults, and a pasted URL becomes a forge and a login.
+   * @param {Field} field
+   * @param {Field} fresh
+   */
+  #adoptField(field, fresh) {
+    const [box, freshBox] = [field, fresh].map((each) => each.closest(".field"));
+    const applies = !freshBox?.hasAttribute("hidden");
+    box?.toggleAttribute("hidden", !applies);
+    const beingTyped = this.#finished.has(field)
+      ? this.#finished.get(field) !== field.value
+      : field.type === "text" && field === document.activeElement;
+    // The demo is on no forge, so the one that was chosen waits for a login.
+    if (!applies || beingTyped || "unset" in fresh.dataset) return;
+    if (field.value !== fresh.value) field.value = fresh.value;
+    if (field instanceof HTMLInputElement && fresh instanceof HTMLInputElement) {
+      field.checked = fresh.checked;
+      field.placeholder = fresh.placeholder;
+    }
+    this.#finish(field);
+  }
+
+  /** @param {Map<string, string>} problems By the name of the field, or by "" for the whole form. */
+  #showProblems(problems) {
+    for (const field of this.#fields()) field.ariaInvalid = problems.has(field.name) ? "true" : null;
+    for (const message of /** @type {NodeListOf<HTMLElement>} */ (this.#form.querySelectorAll("[data-problem]"))) {
+      message.textContent = problems.get(message.dataset.problem ?? "") ?? "";
+      if (!message.textContent) continue;
+      message.closest("details")?.setAttribute("open", "");
+      message.closest(".field")?.removeAttribute("hidden");
+    }
+    const beside = document.activeElement?.closest(".field")?.querySelector("[data-problem]:not(:empty)");
+    beside?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<{ page: Document, ok: boolean, passing: boolean }>} `passing` is a failure that will mend by itself.
+ */
+async function fetchPage(url, signal) {
+  const parse = (/** @type {string} */ html) => new DOMParser().parseFromString(html, "text/html");
+  try {
+    const answer = await fetch(url, { signal });
+    return { page: parse(await answer.text()), ok: answer.ok, passing: willPass(answer) };
+  } catch {
+    return { page: parse(""), ok: false, passing: true };
+  }
+}
+
+/**
+ * @param {Document} page An error page.
+ * @returns {Map<string, string>}
+ */
+function problemsIn(page) {
+  const causes = [.../** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll("[data-field]"))];
+  if (causes.length === 0) return new Map([["", "No answer from the server."]]);
+  return new Map(causes.map(({ dataset }) => [dataset.field ?? "", dataset.message ?? ""]));
+}
+
+/**
+ * The element itself stays, so that a click which also leaves a field is not lost.
+ * @param {Element} part
+ * @param {Element} fresh
+ */
+function update(part, fresh) {
+  for (const { name, value } of fresh.attributes) if (part.getAttribute(name) !== value) part.setAttribute(name, value);
+  if (part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
 }

@@ -1,7 +1,7 @@
 // What the other scripts ask of the document and the reader.
 
 const DARK = "(prefers-color-scheme: dark)";
-const prefersDark = matchMedia(DARK);
+export const prefersDark = matchMedia(DARK);
 /** A list of its own, never read: Chromium drops a change event if `matches` is read just before it. */
 export const scheme = /** @type {EventTarget} */ (matchMedia(DARK));
 export const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
@@ -18,14 +18,4 @@ export function element(id, type, page = document) {
   const found = page.getElementById(id);
   if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
   return found;
-}
-
-/**
- * The light or the dark one of a pair of data attributes, as the reader prefers.
- * @param {HTMLElement} holder
- * @param {string} name
- * @returns {string}
- */
-export function forScheme(holder, name = "") {
-  return holder.dataset[(prefersDark.matches ? "dark" : "light") + name] ?? "";
 }

@@ -1,47 +1,29 @@
 // Brings a page to life. Without it, the page shows the finite image and its form submits.
 
-import { configurator } from "./configurator.js";
+import { colourPickers } from "./colours.js";
+import { Configurator } from "./configurator.js";
 import { element } from "./dom.js";
 import { Player } from "./player.js";
+import { snippetButtons } from "./snippets.js";
+import { pauseButton, transport } from "./transport.js";
 
-/**
- * @param {HTMLTextAreaElement} snippet
- * @returns {Promise<string>} What to tell the reader.
- */
-async function copy(snippet) {
-  try {
-    await navigator.clipboard.writeText(snippet.value);
-    return "Copied";
-  } catch {
-    // Plain HTTP has no clipboard API.
-    snippet.select();
-    return document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
-  }
-}
-
-/**
- * @param {HTMLElement} button
- * @param {string} outcome
- */
-function tell(button, outcome) {
-  const announcement = element("announcement", HTMLElement);
-  button.textContent = announcement.textContent = outcome;
-  setTimeout(() => {
-    button.textContent = "Copy";
-    announcement.textContent = "";
-  }, 2000);
-}
-
-// A stream that starts before `load` keeps the page loading for ever.
-/** @type {Promise<Player>} */
-const player = new Promise((resolve) => addEventListener("load", () => setTimeout(() => resolve(new Player()))));
+const player = new Player();
+pauseButton(player);
 
 const form = document.getElementById("configurator");
-const settle = form instanceof HTMLFormElement ? configurator(form, async (page) => (await player).configure(page)) : async () => true;
-
-document.addEventListener("click", async ({ target }) => {
-  if (!(target instanceof HTMLElement && target.dataset.copy)) return;
-  // The snippet may lag behind a field that was just edited.
-  tell(target, (await settle()) ? await copy(element(target.dataset.copy, HTMLTextAreaElement)) : "Fix the error first");
-});
-document.querySelectorAll("[data-copy]").forEach((button) => button.removeAttribute("hidden"));
+if (form instanceof HTMLFormElement) {
+  const configurator = new Configurator(form);
+  transport(player);
+  colourPickers(configurator);
+  snippetButtons(configurator);
+  configurator.addEventListener("page", (event) => player.configure(/** @type {CustomEvent<Document>} */ (event).detail));
+  // A PNG is of the generation that the reader has stepped to.
+  player.addEventListener("seek", () => {
+    const { still } = player.settings;
+    const field = element("field-generation", HTMLInputElement);
+    const generation = Math.min(player.generation, Number(field.dataset.most));
+    if (still !== null && generation !== Number(field.value)) configurator.set(field.name, String(generation));
+  });
+} else {
+  snippetButtons();
+}

@@ -1,44 +1,66 @@
-// Chooses what the screen shows, and keeps the timeline in step with it.
-// The server plays the game: this only asks it for streams, files and stills.
+// Plays the server's GIFs on a canvas. The server plays the game, and says in
+// each frame which generation it is, so all that the page shows comes from one frame.
 
-import { element, forScheme, prefersStill, scheme } from "./dom.js";
-import { Screen } from "./screen.js";
+import { element, prefersDark, prefersStill, scheme } from "./dom.js";
+import { fetchFrames, keepTrying, sleep } from "./network.js";
+import { Picture, Recording } from "./picture.js";
 
 /**
- * `live` is the stream and `preview` the file that a README gets. The other two show a PNG per generation.
- * @typedef {"live" | "preview" | "paused" | "stepping"} Mode
+ * `live` is the endless GIF, and `readme` the finite image that a snippet gives.
+ * @typedef {"live" | "readme"} View
+ *
+ * @typedef {object} Sources What a light or a dark reader is shown.
+ * @property {string} stream The endless GIF.
+ * @property {string | null} round Its first round as a finite GIF, on a page that can step through it.
+ * @property {string} readme
+ * @property {string} backdrop The colour around the picture.
+ * @property {string[]} colours The contestants'.
+ *
+ * @typedef {object} Settings As the server writes them into the page.
+ * @property {Sources} light
+ * @property {Sources} dark
+ * @property {string[]} contestants
+ * @property {number} longestFrameMs
+ * @property {boolean} finite Whether the address asks for the finite image.
+ * @property {number | null} still The generation of a PNG.
  */
 
-const MOST_GENERATIONS = 1000;
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 30_000;
+/** Fires `change` when its state or its frame has changed, and `seek` when the reader has stopped on a generation. */
+export class Player extends EventTarget {
+  settings = readSettings(document);
+  /** @type {View} */
+  view = "live";
+  paused = prefersStill.matches;
+  /** @type {import("./gif.js").Frame | undefined} The one on screen. */
+  frame;
+  /** @type {Recording | undefined} This view's finite GIF, once it has arrived. */
+  recording;
+  /** Whether this round has left the recording, as a lively game's later rounds do. */
+  diverged = false;
+  /** Where playing goes on from, or where a seek is heading. */
+  generation = 0;
 
-export class Player {
-  #root = element("screen", HTMLElement);
-  #image = element("game", HTMLImageElement);
-  #screen = new Screen(this.#image);
-  #toggle = element("toggle", HTMLButtonElement);
-  #hasTimeline = document.getElementById("transport") !== null;
-  /** @type {Mode} */
-  #mode = "paused";
-  /** @type {number[]} */
-  #populations = [];
-  #generation = 0;
-  /** When generation 0 began, or would have. */
-  #startedAt = 0;
-  #retryMs = FIRST_RETRY_MS;
-  #retry = 0;
-  /** Counts changes of what is shown, so that a late answer can tell that it is out of date. */
-  #turn = 0;
+  #round = 0;
+  #canvas = document.createElement("canvas");
+  /** Whether the picture on screen is from other sources, or of another generation, than is wanted. */
+  #outdated = true;
+  #seeking = false;
+  #playing = new AbortController();
+  #loading = new AbortController();
+  /** @type {Promise<unknown>} The latest attempt to load the recording. */
+  #loaded = Promise.resolve();
 
   constructor() {
-    this.#toggle.hidden = false;
-    this.#toggle.onclick = () => this.#enter(this.#mode !== "paused" ? "paused" : this.#hasTimeline ? "stepping" : "live");
-    document.addEventListener("visibilitychange", () => this.#mode === "live" && this.#enter("live"));
-    scheme.addEventListener("change", () => this.#enter(this.#mode));
-    if (this.#hasTimeline) this.#wireTimeline();
-    const finite = this.#root.dataset.finite === "true" || !this.#url("").pathname.endsWith(".gif");
-    this.#enter(prefersStill.matches ? "paused" : finite ? "preview" : "live");
+    super();
+    // A hidden tab gives up its stream.
+    document.addEventListener("visibilitychange", () => this.#resume());
+    scheme.addEventListener("change", () => this.#load());
+    this.configure(document);
+  }
+
+  /** @returns {Sources} */
+  get sources() {
+    return prefersDark.matches ? this.settings.dark : this.settings.light;
   }
 
   /**
@@ -46,144 +68,204 @@ export class Player {
    * @param {Document} page
    */
   configure(page) {
-    Object.assign(this.#root.dataset, element("screen", HTMLElement, page).dataset);
-    for (const side of ["width", "height"]) {
-      this.#image.setAttribute(side, element("game", HTMLImageElement, page).getAttribute(side) ?? "");
-    }
-    this.#enter(this.#mode === "paused" && !this.#url("").pathname.endsWith(".png") ? "paused" : "preview");
-    this.#loadCurve();
+    const wasStill = this.settings.still !== null;
+    this.settings = readSettings(page);
+    const { finite, still } = this.settings;
+    if (finite) this.view = "readme";
+    if (still !== null) this.paused = true;
+    else if (wasStill) this.paused = prefersStill.matches;
+    this.#round = 0;
+    this.generation = still ?? (this.paused ? this.generation : 0);
+    this.#load();
   }
 
-  #wireTimeline() {
-    const scrubber = element("scrubber", HTMLInputElement);
-    /** @param {number} generation */
-    const pauseAt = (generation) => {
-      this.#generation = Math.max(0, Math.min(generation, this.#populations.length - 1));
-      this.#enter("paused");
+  /**
+   * Plays a view. Pressing Live after Pause goes on from there, and a change of view starts over.
+   * @param {View} view
+   */
+  show(view) {
+    const still = view === "readme" ? this.settings.still : null;
+    this.paused = still !== null;
+    if (view === this.view && still === null) return this.#resume();
+    this.view = view;
+    this.#round = 0;
+    this.generation = still ?? 0;
+    this.#load();
+  }
+
+  toggle() {
+    this.paused = !this.paused;
+    this.#resume();
+    if (this.paused) this.dispatchEvent(new Event("seek"));
+  }
+
+  /** @param {number} generation */
+  seek(generation) {
+    this.generation = Math.max(generation, 0);
+    this.paused = this.#outdated = true;
+    // A drag asks faster than pictures are made, so the seek under way is left to finish.
+    if (!this.#seeking) this.#resume();
+  }
+
+  /** Starts on new sources. The old picture stays until the first new one is ready. */
+  #load() {
+    this.#loading.abort();
+    const { signal } = (this.#loading = new AbortController());
+    const url = this.view === "live" ? this.sources.round : this.sources.readme;
+    this.recording = undefined;
+    this.diverged = false;
+    this.#outdated = true;
+    const load = async () => {
+      const recording = url ? await Recording.of(fetchFrames(url, signal)) : undefined;
+      signal.throwIfAborted();
+      this.recording = recording;
+      this.dispatchEvent(new Event("change"));
     };
-    scrubber.oninput = () => pauseAt(scrubber.valueAsNumber);
-    element("back", HTMLElement).onclick = () => pauseAt(this.#generation - 1);
-    element("forward", HTMLElement).onclick = () => pauseAt(this.#generation + 1);
-    element("live", HTMLElement).onclick = () => this.#enter("live");
-    element("preview", HTMLElement).onclick = () => this.#enter("preview");
-    setInterval(() => this.#tick(), 50);
-    this.#loadCurve();
+    keepTrying(() => (this.#loaded = load()), signal);
+    this.#resume();
   }
 
-  /**
-   * The previewed image's URL, or with "Still" its PNG's.
-   * @param {"" | "Still"} kind
-   * @returns {URL}
-   */
-  #url(kind) {
-    return new URL(forScheme(this.#root, kind), location.href);
+  /** Ends what was going on, and does what the state now asks for. */
+  #resume() {
+    this.#playing.abort();
+    const { signal } = (this.#playing = new AbortController());
+    this.#seeking = false;
+    note("");
+    this.dispatchEvent(new Event("change"));
+    if (document.hidden) return;
+    const task = () => {
+      if (this.paused) return this.#showStill(signal);
+      return this.view === "live" ? this.#playStream(signal) : this.#playRecording(signal);
+    };
+    keepTrying(task, signal, () => note("No answer from the server. Trying again…"));
   }
 
-  /**
-   * The same game in another format, with parameters of our choosing.
-   * @param {string} extension
-   * @param {Record<string, string | number>} parameters
-   * @returns {string}
-   */
-  #variant(extension, parameters) {
-    const query = this.#url("Still").searchParams;
-    for (const name of ["frames", "seed", "generation"]) query.delete(name);
-    for (const [name, value] of Object.entries(parameters)) query.set(name, String(value));
-    return `${this.#root.dataset.path}.${extension}?${query}`;
+  /** @param {AbortSignal} signal */
+  async #playStream(signal) {
+    const picture = new Picture();
+    let first = true;
+    let finite = false;
+    for await (const frame of this.#stream(this.generation, signal)) {
+      await picture.draw(frame);
+      signal.throwIfAborted();
+      if (frame.generation === undefined) continue;
+      if (frame.generation === 0 && !first) this.#round += 1;
+      first = false;
+      this.#present(picture);
+      // The server paces a stream. Past its limit of viewers it sends the finite GIF, with real delays.
+      finite = frame.delayMs >= 100;
+      if (finite) note("The server is full, so this is a recording.");
+      await sleep(frame.delayMs);
+    }
+    if (!finite) throw new Error("the stream has ended");
+    signal.throwIfAborted();
+    this.generation = 0;
+    this.#resume();
   }
 
-  get #delay() {
-    return Number(this.#root.dataset.delay);
-  }
-
-  /** How much longer than a generation the graph itself stays. */
-  get #graphPause() {
-    return Math.max(1000 - this.#delay, 0);
-  }
-
-  /** @param {Mode} mode */
-  #enter(mode) {
-    clearTimeout(this.#retry);
-    this.#turn += 1;
-    this.#mode = mode;
-    this.#root.style.background = forScheme(this.#root, "Backdrop");
-    this.#toggle.textContent = mode === "paused" ? "Play" : "Pause";
-    if (mode === "live" || mode === "preview") this.#generation = 0;
-    this.#startedAt = performance.now() - (this.#generation && this.#graphPause + this.#generation * this.#delay);
-    if (mode === "preview") this.#screen.show(forScheme(this.#root));
-    else if (mode === "live" && !document.hidden) this.#connect();
-    else this.#showStill();
-    if (this.#hasTimeline) {
-      for (const id of ["live", "preview"]) element(id, HTMLElement).setAttribute("aria-pressed", String(mode === id));
-      this.#tick();
+  /** @param {AbortSignal} signal */
+  async #playRecording(signal) {
+    await this.#loaded;
+    const recording = /** @type {Recording} */ (this.recording);
+    let generation = Math.min(this.generation, recording.frames.length - 1);
+    let picture = await recording.pictureAt(generation);
+    for (;;) {
+      signal.throwIfAborted();
+      this.#present(picture);
+      const shown = sleep(recording.frames[generation].delayMs);
+      generation = (generation + 1) % recording.frames.length;
+      if (generation === 0) picture = new Picture();
+      await picture.draw(recording.frames[generation]);
+      await shown;
     }
   }
 
-  #showStill() {
-    this.#screen.show(this.#variant("png", { generation: this.#generation }));
-  }
-
-  #connect() {
-    const connectedAt = performance.now();
-    // With replay, no picture stands for more than six generations.
-    const quietMs = (this.#root.dataset.replay === "true" ? 8 : 600) * Math.max(this.#delay, 1000);
-    // A URL of its own, or the browser would show the ended stream from its cache.
-    const url = this.#variant("gif", { camo: "false", t: Date.now() });
-    this.#screen.stream(url, quietMs, () => {
-      if (performance.now() - connectedAt > 5000) this.#retryMs = FIRST_RETRY_MS;
-      this.#screen.show(forScheme(this.#root));
-      this.#startedAt = performance.now();
-      this.#reconnect(url);
-    });
+  /** @param {AbortSignal} signal */
+  async #showStill(signal) {
+    if (!this.#outdated) return;
+    this.#seeking = true;
+    while (this.#outdated) {
+      const wanted = this.generation;
+      const picture = await this.#pictureAt(wanted, signal);
+      signal.throwIfAborted();
+      const latest = this.generation;
+      this.#present(picture);
+      if (latest !== wanted) [this.generation, this.#outdated] = [latest, true];
+    }
+    this.#seeking = false;
+    this.dispatchEvent(new Event("seek"));
   }
 
   /**
-   * Lets the finite image play until the server is up and has room for a stream.
-   * @param {string} url
+   * From the recording if that has it, or else the first frame of a stream that starts there.
+   * @param {number} generation
+   * @param {AbortSignal} signal
+   * @returns {Promise<Picture>}
    */
-  #reconnect(url) {
-    const turn = this.#turn;
-    this.#retry = setTimeout(async () => {
-      const answer = await fetch(url, { method: "HEAD", cache: "no-store" }).catch(() => undefined);
-      if (turn !== this.#turn) return;
-      if (answer?.ok && !answer.headers.has("etag")) this.#enter("live");
-      else this.#reconnect(url);
-    }, this.#retryMs * (1 + Math.random()));
-    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+  async #pictureAt(generation, signal) {
+    const loops = this.view === "readme" && this.settings.still === null;
+    await (loops ? this.#loaded : this.#loaded.catch(() => undefined));
+    const last = (this.recording?.frames.length ?? 0) - 1;
+    if (this.recording && (loops || (generation <= last && !this.diverged))) {
+      this.#round = 0;
+      return this.recording.pictureAt(Math.min(generation, last));
+    }
+    const picture = new Picture();
+    for await (const frame of this.#stream(generation, signal)) {
+      await picture.draw(frame);
+      if (frame.generation !== undefined) break;
+    }
+    return picture;
   }
 
-  async #loadCurve() {
-    const page = this.#root.dataset.page;
-    const answer = await fetch(this.#variant("json", { frames: MOST_GENERATIONS })).catch(() => undefined);
-    /** @type {number[]} */
-    const populations = answer?.ok ? (await answer.json()).populations : [];
-    if (page !== this.#root.dataset.page) return;
-    this.#populations = populations;
-    const peak = Math.max(1, ...populations);
-    const points = populations.map((alive, i) => `${(100 * i) / Math.max(populations.length - 1, 1)} ${98 - (94 * alive) / peak}`);
-    element("curve", SVGPathElement).setAttribute("d", points.length ? `M-1 110L${points.join("L")}L101 110` : "");
-    element("scrubber", HTMLInputElement).max = String(Math.max(populations.length - 1, 0));
+  /**
+   * @param {number} generation
+   * @param {AbortSignal} signal
+   * @returns {ReturnType<typeof fetchFrames>}
+   */
+  #stream(generation, signal) {
+    const { longestFrameMs } = this.settings;
+    return fetchFrames(this.sources.stream, signal, { round: this.#round, generation, longestFrameMs });
   }
 
-  /** An image does not tell which frame it shows, so this follows it by the clock. */
-  #tick() {
-    const before = this.#generation;
-    const preview = this.#url("");
-    if (this.#mode === "preview" && preview.pathname.endsWith(".png")) {
-      this.#generation = Number(preview.searchParams.get("generation"));
-    } else if (this.#mode !== "paused" && this.#populations.length) {
-      const length = Math.min(this.#populations.length, this.#mode === "preview" ? Number(this.#root.dataset.frames) : Infinity);
-      const elapsed = (performance.now() - this.#startedAt) % (this.#graphPause + length * this.#delay);
-      this.#generation = Math.max(0, Math.floor((elapsed - this.#graphPause) / this.#delay));
-      if (this.#mode === "stepping" && this.#generation !== before && !document.hidden) this.#showStill();
-    }
-    const alive = this.#populations[this.#generation];
-    const text = `Generation ${this.#generation}${alive === undefined ? "" : `, ${alive} alive`}`;
-    const [readout, scrubber] = [element("readout", HTMLElement), element("scrubber", HTMLInputElement)];
-    if (readout.textContent !== text) {
-      readout.textContent = text;
-      scrubber.valueAsNumber = this.#generation;
-      scrubber.setAttribute("aria-valuetext", text);
-    }
+  /**
+   * The one place where the screen changes.
+   * @param {Picture} picture
+   */
+  #present(picture) {
+    if (!this.#canvas.isConnected) this.#replaceImage();
+    picture.copyTo(this.#canvas);
+    element("screen", HTMLElement).style.background = this.sources.backdrop;
+    this.frame = picture.frame;
+    this.generation = this.frame?.generation ?? 0;
+    this.#outdated = false;
+
+    const recorded = this.recording?.frames[this.generation];
+    if (this.generation === 0) this.diverged = false;
+    if (recorded && String(recorded.alive) !== String(this.frame?.alive)) this.diverged = true;
+    note("");
+    this.dispatchEvent(new Event("change"));
   }
+
+  #replaceImage() {
+    const image = element("game", HTMLImageElement);
+    this.#canvas.id = image.id;
+    this.#canvas.setAttribute("role", "img");
+    this.#canvas.setAttribute("aria-label", image.alt);
+    image.closest("picture")?.replaceWith(this.#canvas);
+  }
+}
+
+/**
+ * @param {Document} page
+ * @returns {Settings}
+ */
+function readSettings(page) {
+  return JSON.parse(element("screen", HTMLElement, page).dataset.player ?? "");
+}
+
+/** @param {string} text What is wrong, or nothing. */
+function note(text) {
+  const note = element("note", HTMLElement);
+  if (note.textContent !== text) note.textContent = text;
 }

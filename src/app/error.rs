@@ -89,7 +89,6 @@ impl ServiceError {
     }
 
     /// The account that it is about.
-    #[allow(dead_code, reason = "the error page is yet to use it")]
     pub fn account(&self) -> Option<&Account> {
         match self.cause() {
             Self::NotAllowed(account) | Self::Fetch(account, _) | Self::StillFetching(account) => {

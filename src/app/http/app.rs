@@ -35,7 +35,6 @@ pub(crate) struct App {
     pub(super) most_connections: usize,
     pub(super) metrics: Arc<Metrics>,
     pub(super) public_url: Option<Url>,
-    #[allow(dead_code, reason = "the workflow snippet is yet to use it")]
     pub(super) action_repository: Option<String>,
     pub(super) allowed: Option<AllowList>,
     pub(super) shutdown: Shutdown,

@@ -32,9 +32,9 @@ pub(super) async fn answer(
         app.metrics.refused(limit);
     }
 
-    let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
     let body = match format {
         Some(format) => {
+            let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
             let since =
                 if arrived.elapsed() < TOO_LATE_FOR_FINITE { arrived } else { Instant::now() };
             let deadline = app.deadline(since, Wait::ERROR_IMAGE);
@@ -43,7 +43,7 @@ pub(super) async fn answer(
         None => {
             let as_text =
                 |_| Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into());
-            Arc::new(pages::error(&error, request, look).unwrap_or_else(as_text))
+            Arc::new(pages::error(app, &error, request).unwrap_or_else(as_text))
         }
     };
     let mut response = respond::error(&error, &body, &request.headers);

@@ -1,126 +1,242 @@
-//! From the home page to a snippet.
+//! The configurator: preview, snippet, download and address are one picture.
 
 use axum::response::Html;
 use fantoccini::key::Key;
 use serde_json::json;
 
-use super::Browser;
+use super::{Browser, Engine, driver::checks};
 use crate::support::{
-    picture::{DEFAULT, Picture},
+    eventually,
+    picture::{DEFAULT, Gif, Look, Picture},
     server::start,
     year::Year,
 };
 
-async fn copied(browser: &Browser, snippet: &str) -> String {
-    let clipboard = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
-    browser.devtools("Browser.grantPermissions", clipboard).await;
-    browser.click(&format!("[data-copy={snippet}]")).await;
-    browser
-        .until(&format!("document.querySelector('[data-copy={snippet}]').textContent == 'Copied'"))
-        .await;
-    browser.value("navigator.clipboard.readText()").await
+const WINTER_LIGHT: [u32; 5] = [0xeff2f5, 0xb6e3ff, 0x54aeff, 0x0969da, 0x0a3069];
+const WINTER_DARK: [u32; 5] = [0x151b23, 0x0c2d6b, 0x1158c7, 0x58a6ff, 0xcae8ff];
+const DIMMED: [u32; 5] = [0x2a313c, 0x1b4721, 0x2b6a30, 0x46954a, 0x6bc46d];
+/// The colour of GitHub's dimmed page.
+const DIMMED_PAGE: u32 = 0x212830;
+
+impl Browser {
+    async fn open_configurator(&self, url: &str) {
+        self.open(url).await;
+        self.value("document.querySelectorAll('details').forEach(d => d.open = true)").await;
+    }
+
+    /// Types over what a field holds.
+    async fn retype(&self, name: &str, keys: &str) {
+        let select_all = format!("{}a{}", Key::Control, Key::Null);
+        self.type_into(&format!("[name={name}]"), &format!("{select_all}{keys}")).await;
+    }
+
+    async fn choose(&self, name: &str, value: &str) {
+        self.click(&format!("[name={name}] [value={value}]")).await;
+    }
+
+    async fn await_address(&self, address: &str) {
+        self.until(&format!("location.pathname + location.search == '{address}'")).await;
+    }
+
+    async fn copied_snippet(&self) -> String {
+        let clipboard = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
+        self.devtools("Browser.grantPermissions", clipboard).await;
+        self.click("[data-copy=picture]").await;
+        self.until("document.querySelector('[data-copy=picture]').textContent == 'Copied'").await;
+        self.value("navigator.clipboard.readText()").await
+    }
+
+    /// Presses the Download that shows, and takes the file.
+    async fn download(&self) -> (String, Vec<u8>) {
+        let shown = "[...document.querySelectorAll('[download]')].find(a => a.offsetWidth).id";
+        self.click(&format!("#{}", self.value(shown).await)).await;
+        let saved = || {
+            let files = std::fs::read_dir(self.downloads.path()).unwrap();
+            let mut names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+            names.find(|name| name.ends_with(".png") || name.ends_with(".gif"))
+        };
+        eventually("the file is saved", async || saved().is_some()).await;
+        let name = saved().unwrap();
+        let path = self.downloads.path().join(&name);
+        let bytes = std::fs::read(&path).unwrap();
+        std::fs::remove_file(path).unwrap();
+        (name, bytes)
+    }
+
+    async fn await_painted(&self, css: &str, year: &Year, colours: [u32; 5], levels: &str) {
+        let what = format!("{css} shows the picture");
+        eventually(&what, async || self.painted(css, year, colours).await == levels).await;
+    }
 }
 
-#[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn the_copied_snippet_loads_the_image_that_was_previewed() {
-    let ((forge, server), browser) = (start(&[]).await, Browser::start().await);
-    browser.open(&server.url).await;
-    browser.type_into("#user", &format!("https://github.com/Ada{}", Key::Enter)).await;
-    browser.until("location.pathname == '/ada' && document.readyState == 'complete'").await;
+/// Picks a theme, a format and a person, and compares all four pictures with the rule.
+async fn walk(browser: &Browser, theme: &str, format: &str, colours: [u32; 5]) -> Picture {
+    let ((forge, server), year) = (start(&[]).await, Year::of("grace"));
+    browser.open_configurator(&format!("{}/ada", server.url)).await;
+    browser.click(&format!("label:has([value={theme}])")).await;
+    browser.choose("format", format).await;
+    let generation = if format == "png" {
+        browser.await_address(&format!("/ada?theme={theme}&format=png")).await;
+        browser.until("readout.textContent.startsWith('Generation 0,')").await;
+        browser.type_into("#forward", "   ").await;
+        browser.await_address(&format!("/ada?theme={theme}&generation=3&format=png")).await;
+        3
+    } else {
+        // A GIF of one frame stands still for its screenshot.
+        browser.retype("frames", "1").await;
+        0
+    };
+    let levels = year.generations(generation + 1).remove(generation);
 
-    browser.click("label:has([value=sunset])").await;
-    for (name, value) in [("game", "two"), ("edges", "wrap"), ("format", "svg")] {
-        browser.click(&format!("[name={name}] [value={value}]")).await;
-    }
-    browser.find("[name=year]").await.select_by_label("2019").await.unwrap();
-    browser.type_into("[name=rule]", "b36s23").await;
-    browser.type_into("[name=background]", "#ABC").await;
-    browser.type_into("[name=delay]", &format!("{}0", Key::End)).await;
-    let query =
-        "theme=sunset&background=aabbcc&year=2019&game=two&rule=B36%2FS23&edges=wrap&delay=10000";
-    browser.until(&format!("location.search == '?{query}&format=svg'")).await;
-    browser
-        .until(&format!(
-            "game.src.endsWith('/ada.svg?{query}') && game.complete && game.naturalWidth > 0"
-        ))
-        .await;
-    server.await_metric("viewers", 0).await;
+    browser.retype("user", "@Grace").await;
+    let (name, file) = browser.download().await;
+    assert_eq!(name, format!("grace.{format}"));
+    let file = match format {
+        "png" => Picture::from_png(&file),
+        _ => Gif::decode(&file).pictures.remove(0),
+    };
+    assert_eq!(file.levels(&year, Look { colours, ..DEFAULT }), levels, "the download");
+    browser.await_painted("#game", &year, colours, &levels).await;
+    let snippet = browser.copied_snippet().await;
 
-    let previewed = browser.value("game.src").await;
-    assert_eq!(
-        [copied(&browser, "url").await, browser.value("download.href").await],
-        [&*previewed; 2]
-    );
-    assert!(copied(&browser, "markdown").await.contains(&format!("]({previewed})]")));
-    forge.answer("/readme", Html(copied(&browser, "picture").await));
-
-    // The address alone brings the same state back.
     browser.client.refresh().await.unwrap();
-    browser
-        .until(&format!("game.src == '{previewed}' && configurator.theme.value == 'sunset'"))
-        .await;
+    browser.until("readout.textContent.includes('alive')").await;
+    browser.await_painted("#game", &year, colours, &levels).await;
 
-    for (scheme, dark) in [("light", false), ("dark", true)] {
-        browser.prefer("color-scheme", scheme).await;
-        browser.open(&format!("{}/readme", forge.url)).await;
-        assert_eq!(browser.value("document.images[0].naturalWidth").await, "710");
-        let embedded = browser.value("document.images[0].currentSrc").await;
-        assert_eq!(embedded, previewed.replace("sunset", &format!("sunset&dark={dark}")));
+    let column = format!("<body bgcolor={DIMMED_PAGE:06x} style='margin:0;width:830px'>{snippet}");
+    forge.answer("/readme", Html(column));
+    browser.open(&format!("{}/readme", forge.url)).await;
+    assert_eq!(browser.value("document.images[0].width").await, "830");
+    assert_eq!(browser.painted("img", &year, colours).await, levels, "the snippet");
+    browser.screenshot().await
+}
+
+async fn a_light_reader_gets_one_picture_four_ways(browser: &Browser) {
+    browser.prefer("color-scheme", "light").await;
+    walk(browser, "winter", "png", WINTER_LIGHT).await;
+    walk(browser, "dimmed", "gif", DIMMED).await;
+}
+
+async fn a_dark_reader_gets_one_picture_four_ways_and_no_slab(browser: &Browser) {
+    browser.prefer("color-scheme", "dark").await;
+    for format in ["png", "gif"] {
+        let readme = walk(browser, "winter", format, WINTER_DARK).await;
+        assert_eq!(readme.pixel(3, 3), Some(DIMMED_PAGE));
     }
 }
 
-#[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn a_mistake_is_explained_and_another_forge_can_be_chosen() {
-    let ((forge, server), browser) = (start(&[]).await, Browser::start().await);
+async fn forge_login_and_year_stay_in_step(browser: &Browser) {
+    let (forge, server) = start(&[]).await;
     forge.answer("/ada/calendar.json", "{}");
-    browser.open(&format!("{}/ada?year=2019", server.url)).await;
-    browser.type_into("[name=palette]", "red").await;
-    browser.until("problem.textContent.startsWith('palette takes five colours')").await;
-    browser.click("[data-copy=url]").await;
-    browser.until("announcement.textContent == 'Fix the error first' && configurator.palette.ariaInvalid == 'true'").await;
-    browser.type_into("[name=palette]", ", tan, blue, #ABC, 000").await;
-    browser.click("[name=forge] [value=gitlab]").await;
-    browser.until("game.src.endsWith('/gitlab/ada.gif?palette=ff0000-d2b48c-0000ff-aabbcc-000000&camo=true')").await;
-    assert_eq!(browser.value("location.pathname + problem.textContent").await, "/gitlab/ada");
+    browser.open_configurator(&format!("{}/-/demo", server.url)).await;
+    browser.retype("year", &format!("2019{}", Key::Enter)).await;
+    browser.choose("forge", "gitlab").await;
+    browser.await_address("/-/demo?year=2019").await;
+    browser.until("!configurator.ariaBusy").await;
+    browser.retype("user", &format!("ada{}", Key::Enter)).await;
+    browser.await_address("/gitlab/ada").await;
+    assert_eq!(browser.value("configurator.year.checkVisibility()").await, "false");
+
+    browser.retype("user", &format!("https://github.com/grace{}", Key::Enter)).await;
+    browser.await_address("/grace?year=2019").await;
+    let fields = "['forge', 'user', 'year'].map(name => configurator[name]).map(f => f.checkVisibility() && f.value)";
+    assert_eq!(browser.value(fields).await, "github,grace,2019");
 }
 
-#[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn the_keyboard_pauses_steps_and_scrubs_through_the_servers_generations() {
-    let ((_forge, server), browser) = (start(&[]).await, Browser::start().await);
+async fn a_late_answer_leaves_what_is_being_typed(browser: &Browser) {
+    let (forge, server) = start(&[]).await;
+    browser.open_configurator(&format!("{}/ada", server.url)).await;
+    forge.hold("/grace/");
+    browser.retype("user", &format!("grace{}", Key::Enter)).await;
+    browser.retype("user", "de").await;
+    browser
+        .until("document.querySelector('[data-problem=user]').textContent.includes('time')")
+        .await;
+    forge.release();
+    browser.await_address("/grace").await;
+    browser.type_into("[name=user]", &format!("nse{}", Key::Enter)).await;
+    browser.await_address("/dense").await;
+    assert_eq!(forge.hits("/de/"), 0);
+}
+
+async fn back_from_a_link_within_the_page_keeps_address_and_page_together(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
     browser.open(&format!("{}/ada", server.url)).await;
-    browser.until("scrubber.max > 10 && curve.getAttribute('d').length > 100").await;
-    let (year, right) = (Year::of("ada"), Key::Right.to_string());
-    let presses = [
-        ("#toggle", " ".into()),
-        ("#scrubber", format!("{}{}", Key::Home, right.repeat(5))),
-        ("#forward", Key::Enter.to_string().repeat(3)),
-        ("#back", " ".into()),
-    ];
-    for (control, keys) in presses {
-        browser.type_into(control, &keys).await;
+    browser.click("[href='#embed']").await;
+    browser.click("label:has([value=nord])").await;
+    browser.await_address("/ada?theme=nord").await;
+    browser.client.back().await.unwrap();
+    browser.await_address("/ada?theme=nord").await;
+}
+
+async fn own_colours_warn_of_the_other_scheme_and_come_back_after_a_theme(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open_configurator(&format!("{}/ada", server.url)).await;
+    browser.retype("palette", "rgb(1,2,3), tan, blue, #ABC, 000").await;
+    let palette = "palette=010203-d2b48c-0000ff-aabbcc-000000";
+    browser.await_address(&format!("/ada?{palette}")).await;
+    assert!(browser.value("levels.textContent").await.contains("Light readers"));
+    browser.click("label:has([value=nord])").await;
+    browser.await_address("/ada?theme=nord").await;
+    browser.click("#restore").await;
+    browser.await_address(&format!("/ada?theme=nord&{palette}")).await;
+}
+
+async fn every_mistake_is_explained_beside_its_field_in_its_labels_words(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open_configurator(&format!("{}/ada", server.url)).await;
+    let mistakes = [("delay", "200-"), ("scale", "9"), ("user", "a b")];
+    for (name, value) in mistakes {
+        browser.retype(name, value).await;
     }
-    let seventh = year.generations(8).remove(7);
-    let readout = format!("Generation 7, {} alive", seventh.replace('0', "").len());
-    browser.until(&format!("readout.textContent == '{readout}' && game.src.endsWith('=7')")).await;
-    let still = server.get(&browser.value("game.getAttribute('src')").await).await;
-    assert_eq!(Picture::from_png(&still.body).levels(&year, DEFAULT), seventh);
-    server.await_metric("viewers", 0).await;
-    browser.type_into("#live", " ").await;
-    server.await_metric("viewers", 1).await;
-    assert_eq!(browser.errors().await, json!([]));
+    browser.value("document.querySelectorAll('details').forEach(d => d.open = false)").await;
+    browser.click("[data-copy=picture]").await;
+    browser.until("announcement.textContent == 'Fix the error first'").await;
+    for (name, value) in mistakes {
+        let field = format!("configurator.{name}");
+        let problem = format!("{field}.closest('.field').querySelector('[data-problem]')");
+        let shows = format!("{problem}.checkVisibility() && {field}.ariaInvalid == 'true'");
+        assert_eq!(browser.value(&shows).await, "true", "{name}");
+        let text = browser.value(&format!("{problem}.textContent")).await;
+        let label = browser.value(&format!("{field}.labels[0].textContent.trim()")).await;
+        assert!(
+            text.contains(value) && text.to_lowercase().contains(&label.to_lowercase()),
+            "{text}"
+        );
+    }
+}
+
+async fn a_contest_has_a_curve_and_a_score_for_each_person(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open_configurator(&format!("{}/ada?frames=5", server.url)).await;
+    browser.retype("vs", &format!("grace, linus{}", Key::Enter)).await;
+    browser.until("curves.querySelectorAll('polyline').length == 3").await;
+    browser.type_into("#scrubber", &format!("{}{}", Key::Home, Key::End)).await;
+    let scores = &server.get("/ada.json?frames=5&vs=grace&vs=linus").await.json()["scores"];
+    let [ada, grace, linus] = ["ada", "grace", "linus"].map(|name| &scores[name][4]);
+    let readout = format!("Generation 4 ada {ada} grace {grace} linus {linus}");
+    browser.until(&format!("readout.textContent == '{readout}'")).await;
+    // Each curve has a colour of its own, which the picture has too.
+    let in_picture = "(pixels => new Set([...curves.querySelectorAll('polyline')].map(curve => getComputedStyle(curve).stroke).filter(
+            colour => pixels.some((_, i) => i % 4 == 0 && colour == `rgb(${pixels.subarray(i, i + 3).join(', ')})`))).size
+        )(game.getContext('2d').getImageData(0, 0, game.width, game.height).data)";
+    assert_eq!(browser.value(in_picture).await, "3");
 }
 
 #[tokio::test]
 #[ignore = "needs Chromium and chromedriver"]
-async fn copying_straight_after_typing_a_login_into_the_demo_gives_that_users_snippet() {
-    let ((_forge, server), browser) = (start(&[]).await, Browser::start().await);
-    browser.open(&format!("{}/-/demo?theme=nord", server.url)).await;
-    browser.type_into("[name=user]", "@Grace").await;
-    assert_eq!(
-        copied(&browser, "url").await,
-        format!("{}/grace.gif?theme=nord&camo=true", server.url)
-    );
+async fn the_configurator_gives_what_it_shows() {
+    let browser = Browser::start(Engine::Chromium).await;
+    Browser::check_all(checks![
+        &browser,
+        a_light_reader_gets_one_picture_four_ways,
+        a_dark_reader_gets_one_picture_four_ways_and_no_slab,
+        forge_login_and_year_stay_in_step,
+        a_late_answer_leaves_what_is_being_typed,
+        back_from_a_link_within_the_page_keeps_address_and_page_together,
+        own_colours_warn_of_the_other_scheme_and_come_back_after_a_theme,
+        every_mistake_is_explained_beside_its_field_in_its_labels_words,
+        a_contest_has_a_curve_and_a_score_for_each_person,
+    ])
+    .await;
 }

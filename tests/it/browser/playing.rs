@@ -1,137 +1,195 @@
-//! What a reader sees.
+//! The player: its painted cells are compared with the rule, and with its readout.
 
-use axum::response::Html;
+use std::{collections::BTreeSet, time::Duration};
+
+use fantoccini::key::Key;
 use serde_json::json;
 
-use super::Browser;
+use super::{Browser, Engine, driver::checks, link::Link};
 use crate::support::{
     eventually,
-    picture::{DARK, DEFAULT, LIGHT, Look},
+    picture::{DARK, LIGHT},
     server::{Server, start},
     year::Year,
 };
 
-const STREAMING: &str = "game.src.includes('camo=false')";
+/// Without replay the readout only ever rises. This year's game never stands still.
+const PAGE: &str = "/ada?replay=false&delay=200";
+const HAS_NOTE: &str = "document.getElementById('note')?.textContent.length > 0";
 
-/// The generation that `#game` shows at its natural size, if it is one of these.
-async fn shown(browser: &Browser, generations: &[String], colours: [u32; 5]) -> Option<usize> {
-    let look = Look { scale: 1, colours, ..DEFAULT };
-    let levels = browser.screenshot("#game").await.levels(&Year::of("ada"), look);
-    generations.iter().position(|generation| *generation == levels)
+/// The generation and the live cells that the readout gives, once it gives them.
+async fn readout(browser: &Browser) -> (usize, usize) {
+    browser.until("readout.textContent.includes('alive')").await;
+    let text = browser.value("readout.textContent").await;
+    let mut numbers = text.split([' ', ',']).filter_map(|word| word.parse().ok());
+    (numbers.next().unwrap(), numbers.next().unwrap())
 }
 
-/// Watches until the page has shown three different generations of the game.
-async fn watch(browser: &Browser, colours: [u32; 5]) {
-    browser.value("game.style.width = '710px'").await;
-    let (generations, mut seen) =
-        (Year::of("ada").generations(200), std::collections::BTreeSet::new());
-    eventually("the picture changes", async || {
-        seen.extend(shown(browser, &generations, colours).await);
+/// Checks that a screenshot shows a generation that the readout gave while it was taken, and returns it.
+pub async fn agreed_generation(browser: &Browser, colours: [u32; 5]) -> usize {
+    let year = Year::of("ada");
+    loop {
+        let (before, alive) = readout(browser).await;
+        let painted = browser.painted("#game", &year, colours).await;
+        let (after, _) = readout(browser).await;
+        if after < before {
+            continue;
+        }
+        let generations = year.generations(after + 1);
+        assert_eq!(alive, generations[before].replace('0', "").len(), "alive at {before}");
+        let found = (before..=after).find(|&generation| generations[generation] == painted);
+        return found.unwrap_or_else(|| {
+            let other = generations.iter().position(|generation| *generation == painted);
+            panic!("the readout says {before} to {after}, and the picture is {other:?}: {painted}")
+        });
+    }
+}
+
+/// Watches three generations from `least` on.
+pub async fn watch_from(browser: &Browser, least: usize, colours: [u32; 5]) {
+    let mut seen = BTreeSet::new();
+    eventually("the picture moves", async || {
+        let generation = agreed_generation(browser, colours).await;
+        assert!(generation >= least, "the game went back from {least} to {generation}");
+        seen.insert(generation);
         seen.len() >= 3
     })
     .await;
 }
 
-#[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn the_page_finishes_loading_plays_the_stream_and_reconnects() {
-    let ((forge, mut server), browser) = (start(&[]).await, Browser::start().await);
-    browser.open(&format!("{}/ada?delay=300", server.url)).await;
-    assert_eq!(browser.value("document.readyState").await, "complete");
+async fn reach(browser: &Browser, generation: usize) -> usize {
+    eventually("the game gets there", async || readout(browser).await.0 >= generation).await;
+    readout(browser).await.0
+}
+
+async fn it_plays_the_stream_past_generation_50(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open(&format!("{}/ada?replay=false&delay=100", server.url)).await;
+    let reached = reach(browser, 62).await;
+    watch_from(browser, reached, LIGHT).await;
     server.await_metric("viewers", 1).await;
-    watch(&browser, LIGHT).await;
-    for scheme in ["dark", "light"].repeat(4).into_iter().chain(["dark"]) {
-        browser.prefer("color-scheme", scheme).await;
-        browser
-            .until(&format!(
-                "{STREAMING} && game.src.includes('dark=true') == {}",
-                scheme == "dark"
-            ))
-            .await;
+}
+
+async fn it_pauses_steps_scrubs_and_goes_live_again(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open(&format!("{}{PAGE}", server.url)).await;
+    let reached = reach(browser, 5).await;
+    browser.click("#toggle").await;
+    server.await_metric("viewers", 0).await;
+    assert!(agreed_generation(browser, LIGHT).await >= reached);
+
+    browser.until("scrubber.max > 100").await;
+    let right = Key::Right.to_string();
+    browser.type_into("#scrubber", &format!("{}{}", Key::Home, right.repeat(28))).await;
+    browser.type_into("#forward", &Key::Enter.to_string().repeat(3)).await;
+    browser.type_into("#back", " ").await;
+    browser.until("readout.textContent.startsWith('Generation 30,') && scrubber.value == 30").await;
+    assert_eq!(agreed_generation(browser, LIGHT).await, 30);
+
+    browser.click("#live").await;
+    server.await_metric("viewers", 1).await;
+    watch_from(browser, 30, LIGHT).await;
+}
+
+async fn the_readme_view_loops_with_its_readout(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open(&format!("{}/ada?delay=300&frames=12", server.url)).await;
+    reach(browser, 6).await;
+    eventually("it loops", async || readout(browser).await.0 < 6).await;
+    watch_from(browser, 0, LIGHT).await;
+    assert_eq!(browser.value("scrubber.max").await, "11");
+    assert_eq!(server.metric("frames_total").await, 0);
+}
+
+async fn a_hidden_tab_gives_up_its_stream_and_goes_on_later(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open(&format!("{}{PAGE}", server.url)).await;
+    let reached = reach(browser, 20).await;
+    let ours = browser.client.window().await.unwrap();
+    let other = browser.client.new_window(true).await.unwrap().handle;
+    browser.client.switch_to_window(other).await.unwrap();
+    server.await_metric("viewers", 0).await;
+    browser.client.close_window().await.unwrap();
+    browser.client.switch_to_window(ours).await.unwrap();
+    server.await_metric("viewers", 1).await;
+    watch_from(browser, reached, LIGHT).await;
+}
+
+async fn the_picture_stays_through_a_restart_and_the_game_goes_on(browser: &Browser) {
+    let (forge, mut server) = start(&[]).await;
+    browser.open(&format!("{}{PAGE}", server.url)).await;
+    for signal in ["TERM", "KILL"] {
+        let reached = reach(browser, 10).await;
+        server.stop(signal).await;
+        watch_outage(browser, reached).await;
+        server = Server::start(&forge.url, &[("PORT", &server.address.port().to_string())]);
+        browser.until(&format!("!({HAS_NOTE})")).await;
+        watch_from(browser, reached, LIGHT).await;
     }
-    watch(&browser, DARK).await;
+}
+
+async fn watch_outage(browser: &Browser, reached: usize) {
+    agreed_generation(browser, LIGHT).await;
+    browser.until(HAS_NOTE).await;
+    assert!(agreed_generation(browser, LIGHT).await >= reached);
+}
+
+async fn a_slow_link_never_empties_the_picture_and_silence_is_noticed(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    let link = Link::to(server.address).await;
+    browser.open(&format!("{}{PAGE}", link.url)).await;
+    let reached = reach(browser, 5).await;
+    link.set_latency(Duration::from_millis(1200));
+    browser.click("#toggle").await;
+    assert!(agreed_generation(browser, LIGHT).await >= reached);
+    browser.click("#toggle").await;
+    watch_from(browser, reached, LIGHT).await;
+
+    link.set_silent(true);
+    watch_outage(browser, reached).await;
+    link.set_silent(false);
+    watch_from(browser, reached, LIGHT).await;
+}
+
+async fn a_change_of_scheme_keeps_the_generation(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open(&format!("{}{PAGE}", server.url)).await;
+    browser.errors().await;
+    let reached = reach(browser, 20).await;
+    browser.prefer("color-scheme", "dark").await;
+    let is_dark = async || !browser.painted("#game", &Year::of("ada"), DARK).await.contains('?');
+    eventually("the picture is dark", is_dark).await;
+    watch_from(browser, reached, DARK).await;
     server.await_metric("viewers", 1).await;
     assert_eq!(browser.errors().await, json!([]));
+}
 
-    for signal in ["TERM", "KILL"] {
-        server.stop(signal).await;
-        server = Server::start(&forge.url, &[("PORT", &server.address.port().to_string())]);
-        server.await_metric("viewers", 1).await;
-        browser.until(STREAMING).await;
-        watch(&browser, DARK).await;
+async fn play_in(engine: Engine) {
+    let browser = Browser::start(engine).await;
+    let mut all = checks![
+        &browser,
+        it_plays_the_stream_past_generation_50,
+        it_pauses_steps_scrubs_and_goes_live_again,
+        the_readme_view_loops_with_its_readout,
+        a_hidden_tab_gives_up_its_stream_and_goes_on_later,
+        the_picture_stays_through_a_restart_and_the_game_goes_on,
+        a_slow_link_never_empties_the_picture_and_silence_is_noticed,
+    ];
+    // Firefox cannot be told to change its scheme.
+    if let Engine::Chromium = engine {
+        all.extend(checks![&browser, a_change_of_scheme_keeps_the_generation]);
     }
+    Browser::check_all(all).await;
 }
 
 #[tokio::test]
 #[ignore = "needs Chromium and chromedriver"]
-async fn a_hidden_tab_gives_up_its_stream() {
-    let ((_forge, server), browser) = (start(&[]).await, Browser::start().await);
-    browser.open(&server.url).await;
-    server.await_metric("viewers", 1).await;
-    browser.client.minimize_window().await.unwrap();
-    server.await_metric("viewers", 0).await;
-    browser.client.maximize_window().await.unwrap();
-    server.await_metric("viewers", 1).await;
+async fn picture_rule_and_readout_agree_in_chromium() {
+    play_in(Engine::Chromium).await;
 }
 
 #[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn without_script_the_finite_gif_plays_and_the_form_works() {
-    let ((_forge, server), browser) = (start(&[]).await, Browser::start().await);
-    browser.devtools("Emulation.setScriptExecutionDisabled", json!({ "value": true })).await;
-    browser.open(&format!("{}/ada?delay=300", server.url)).await;
-    let first = browser.screenshot("#game").await;
-    eventually("the picture changes", async || browser.screenshot("#game").await != first).await;
-    browser.click("label:has([value=nord])").await;
-    browser.click("#apply").await;
-    let address = async || browser.client.current_url().await.unwrap();
-    eventually("the form is sent", async || {
-        address().await.query() == Some("theme=nord&delay=300")
-    })
-    .await;
-    assert_eq!(server.metric("frames_total").await, 0);
-}
-
-#[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn the_svg_in_an_img_shows_each_generation_light_and_dark() {
-    let (forge, server) = start(&[]).await;
-    forge.answer(
-        "/readme",
-        Html(format!("<img id=game src='{}/ada.svg?frames=6&delay=500'>", server.url)),
-    );
-    let generations = Year::of("ada").generations(6);
-    for (scheme, colours) in [("light", LIGHT), ("dark", DARK)] {
-        let browser = Browser::start().await;
-        browser.prefer("color-scheme", scheme).await;
-        browser.open(&format!("{}/readme", forge.url)).await;
-        let mut seen = [false; 6];
-        eventually("every generation has shown", async || {
-            seen[shown(&browser, &generations, colours).await.expect("a whole generation")] = true;
-            seen == [true; 6]
-        })
-        .await;
-    }
-}
-
-#[tokio::test]
-#[ignore = "needs Chromium and chromedriver"]
-async fn with_reduced_motion_the_svg_and_the_page_show_the_still_graph() {
-    let ((_forge, server), browser) = (start(&[]).await, Browser::start().await);
-    let (svg, year) = (format!("{}/ada.svg", server.url), Year::of("ada"));
-    let animations = "document.getAnimations().length";
-    browser.open(&svg).await;
-    assert_eq!(browser.value(animations).await, "1");
-    browser.prefer("reduced-motion", "reduce").await;
-    assert_eq!(browser.value(animations).await, "0");
-    assert_eq!(
-        browser.screenshot("svg").await.levels(&year, Look { scale: 1, ..DEFAULT }),
-        year.levels
-    );
-
-    browser.open(&format!("{}/ada", server.url)).await;
-    browser
-        .until("toggle.textContent == 'Play' && game.currentSrc.endsWith('.png?generation=0')")
-        .await;
-    assert_eq!(server.metric("frames_total").await, 0);
+#[ignore = "needs Firefox and geckodriver"]
+async fn picture_rule_and_readout_agree_in_firefox() {
+    play_in(Engine::Firefox).await;
 }

@@ -1,8 +1,15 @@
 //! The pages, as they are before any script runs.
 
+use std::process::Command;
+
+use axum::http::StatusCode;
 use scraper::{Html, Selector};
 
-use crate::support::server::{Reply, start};
+use crate::support::{
+    picture::Picture,
+    server::{Reply, start},
+    year::Year,
+};
 
 /// The text of each match, or with `attribute` that.
 fn select(page: &Reply, css: &str, attribute: Option<&str>) -> Vec<String> {
@@ -20,8 +27,6 @@ async fn without_script_a_page_shows_the_finite_gif_with_its_query() {
     let image = select(&page, "#game", Some("src")).remove(0);
     assert_eq!(image, "/ada.gif?theme=nord&delay=200&camo=true");
     assert!(server.get(&image).await.gif().loops);
-    let preview = select(&page, "[property='og:image']", Some("content"));
-    assert_eq!(preview, [format!("{}/ada.png?theme=nord&delay=200", server.url)]);
     assert!(
         select(&page, "#who p", None)[0].starts_with("1,234 contributions, Jan 2019 to Dec 2019")
     );
@@ -30,7 +35,7 @@ async fn without_script_a_page_shows_the_finite_gif_with_its_query() {
 #[tokio::test]
 async fn all_that_a_page_loads_is_its_own_under_a_strict_policy() {
     let (_forge, server) = start(&[]).await;
-    for path in ["/", "/ada", "/nobody"] {
+    for path in ["/ada", "/nobody"] {
         let page = server.get(path).await;
         let policy = page.header("content-security-policy");
         assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"));
@@ -54,6 +59,8 @@ async fn the_home_page_takes_a_login_or_a_profile_url() {
         ("https://gitlab.com/users/a.b/activity", "/gitlab/a.b"),
         ("codeberg.org/ada", "/codeberg/ada"),
         ("ada&forge=gitlab&theme=nord&year=&format=svg", "/gitlab/ada?theme=nord&format=svg"),
+        ("github/ada&style=lively", "/ada?style=lively"),
+        ("gitlab/ada&year=2019&game=immunity&rule=B2/S", "/gitlab/ada?game=immunity"),
     ];
     for (typed, page) in cases {
         let reply = server.get(&format!("/?user={typed}")).await;
@@ -62,29 +69,242 @@ async fn the_home_page_takes_a_login_or_a_profile_url() {
 }
 
 #[tokio::test]
-async fn snippets_use_the_public_url_and_hold_no_comma() {
-    let (_forge, server) = start(&[("QUADLIFE_PUBLIC_URL", "https://life.example/")]).await;
-    let page = server.get("/ada?palette=red,green,blue,white,black").await;
-    let url = "https://life.example/ada.gif?palette=ff0000-008000-0000ff-ffffff-000000&camo=true";
-    assert_eq!(select(&page, "#url", None), [url]);
-    assert!(
-        select(&page, "#markdown", None)[0]
-            .contains(&format!("]({url})](https://life.example/ada?"))
-    );
-    let dark = url.replace("?", "?dark=true&").replace('&', "&amp;");
-    assert!(select(&page, "#picture", None)[0].contains(&format!("dark)\" srcset=\"{dark}\"")));
-
-    let (_forge, server) = start(&[]).await;
-    let page =
-        server.get_with("/ada", &[("host", "a.example"), ("x-forwarded-proto", "https")]).await;
-    assert_eq!(select(&page, "#url", None), ["https://a.example/ada.gif?camo=true"]);
+async fn the_home_page_shows_a_career_and_a_contest_without_asking_a_forge() {
+    let (forge, server) = start(&[]).await;
+    let home = server.get("/").await;
+    let [career, contest] = &select(&home, ".card img", Some("src"))[..] else { panic!() };
+    let board = async |image: &str| {
+        server.get(&format!("{}&frames=1", image.replace(".svg", ".json"))).await.json()
+    };
+    assert_eq!(board(career).await["board"].as_array().unwrap().len(), 5 * 7);
+    assert_eq!(board(contest).await["scores"].as_object().unwrap().len(), 4);
+    assert!(select(&home, "#picture", None)[0].contains("/YOUR-LOGIN.svg?style=lively"));
+    assert_eq!((forge.hits(""), select(&home, ".people", None).len()), (0, 0));
 }
 
 #[tokio::test]
-async fn an_error_page_keeps_the_name_and_the_look_for_another_try() {
+async fn an_instance_with_an_allow_list_shows_its_people() {
+    let (_forge, server) = start(&[("QUADLIFE_ALLOW_USERS", "Ada, gitlab/grace")]).await;
+    for path in ["/", "/linus"] {
+        let links = select(&server.get(path).await, ".people a", Some("href"));
+        assert_eq!(links, ["/ada?style=lively", "/gitlab/grace?style=lively"]);
+    }
+}
+
+#[tokio::test]
+async fn a_shared_link_has_an_opaque_card_of_1200_by_630() {
     let (_forge, server) = start(&[]).await;
-    for path in ["/gitlab/nobody?theme=nord&scale=9", "/?user=gitlab/nobody&theme=nord&scale=9"] {
-        let page = server.get(path).await;
-        assert_eq!(select(&page, ".finder input", Some("value")), ["gitlab/nobody", "nord"]);
+    let paths =
+        ["/", "/ada?background=none", "/ada?vs=grace", "/-/demo?year=2019-2020&canvas=300x300"];
+    for path in paths {
+        let url =
+            select(&server.get(path).await, "[property='og:image']", Some("content")).remove(0);
+        assert!(url.contains("caption=true"), "{url}");
+        let card =
+            Picture::from_png(&server.get(url.strip_prefix(&server.url).unwrap()).await.body);
+        assert_eq!((card.width, card.height, card.pixel(0, 0)), (1200, 630, Some(0xffffff)));
+    }
+}
+
+/// The query that a browser sends for the page's form, untouched.
+fn form_query(page: &Reply) -> String {
+    let document = Html::parse_document(&page.text());
+    let [fields, selected] =
+        ["#configurator [name]", "[selected]"].map(|css| Selector::parse(css).unwrap());
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    for field in document.select(&fields) {
+        let is_off = matches!(field.attr("type"), Some("radio" | "checkbox"))
+            && field.attr("checked").is_none();
+        if !is_off {
+            let holder = field.select(&selected).next().unwrap_or(field);
+            query
+                .append_pair(field.attr("name").unwrap(), holder.attr("value").unwrap_or_default());
+        }
+    }
+    query.finish()
+}
+
+#[tokio::test]
+async fn every_parameter_comes_back_from_the_form_as_it_went_in() {
+    let (_forge, server) = start(&[]).await;
+    let queries = [
+        "theme=nord&dark=false&palette=transparent-ff0000-008000-0000ff-000000&background=aabbcc&scale=3\
+        &canvas=900x300&padding=4&labels=false&caption=true&layout=split&week_start=monday&year=2019&months=8\
+        &tz=America%2FLima&with=-%2Fdemo-2&with=-%2Fdemo-3&game=two&decay=false&rule=B36%2FS23&edges=wrap\
+        &shade=density&sweep=true&sparks=true&delay=250&hold=0&replay=false&frames=7&generation=3&seed=true\
+        &camo=false&cachebust=true&format=png",
+        "game=immunity&max_age=5&max_immunity=7&recovery=true&procreate=0.25&random_seed=11",
+        "style=lively&vs=-%2Fdemo-2&sweep=false&delay=1000&format=gif",
+    ];
+    let sorted =
+        |query: &str| query.split('&').map(String::from).collect::<std::collections::BTreeSet<_>>();
+    for query in queries {
+        let page = server.get(&format!("/-/demo?{query}")).await;
+        let sent = server.get(&format!("/?{}", form_query(&page))).await;
+        assert_eq!(sorted(sent.header("location").trim_start_matches("/-/demo?")), sorted(query));
+    }
+}
+
+#[tokio::test]
+async fn a_change_of_style_brings_its_defaults_and_keeps_what_was_chosen() {
+    let (_forge, server) = start(&[]).await;
+    for (from, style, to) in [
+        ("/ada?hold=700", "lively", "/ada?style=lively&hold=700"),
+        ("/ada?style=lively&hold=700", "original", "/ada?hold=700"),
+    ] {
+        let form = form_query(&server.get(from).await);
+        assert_eq!(server.get(&format!("/?{form}&style={style}")).await.header("location"), to);
+    }
+}
+
+#[tokio::test]
+async fn snippets_use_the_public_url_and_hold_no_comma() {
+    let (_forge, server) = start(&[("QUADLIFE_PUBLIC_URL", "https://example.org/life/")]).await;
+    let page = server.get("/ada?theme=nord&palette=red,green,blue,white,black").await;
+    let url = "https://example.org/life/ada.gif?theme=nord&palette=ff0000-008000-0000ff-ffffff-000000&camo=true";
+    assert_eq!(select(&page, "#url", None), [url]);
+    assert!(
+        select(&page, "#markdown", None)[0]
+            .contains(&format!("]({url})](https://example.org/life/ada?"))
+    );
+    let dark = url.replace("nord", "nord&dark=true").replace('&', "&amp;");
+    assert!(select(&page, "#picture", None)[0].contains(&format!("dark)\" srcset=\"{dark}\"")));
+
+    let (_forge, server) = start(&[]).await;
+    let headers = [("host", "a.example"), ("x-forwarded-proto", "https")];
+    let page = server.get_with("/ada?style=lively", &headers).await;
+    assert_eq!(select(&page, "#url", None), ["https://a.example/ada.svg?style=lively"]);
+}
+
+#[tokio::test]
+async fn only_a_reader_of_the_other_scheme_gets_one_of_githubs_pages_as_a_background() {
+    let (_forge, server) = start(&[]).await;
+    // The corner of what a light and a dark reader download.
+    let cases = [
+        ("", [None, None]),
+        ("dark=true", [Some(0x0d1117), None]),
+        ("theme=dimmed", [Some(0x212830), None]),
+        ("theme=nord", [Some(0xeceff4), Some(0x2e3440)]),
+        ("background=123456", [Some(0x123456); 2]),
+    ];
+    for (query, corners) in cases {
+        let page = server.get(&format!("/ada?format=png&{query}")).await;
+        for (image, corner) in select(&page, "[download]", Some("href")).iter().zip(corners) {
+            assert!(select(&page, "#picture", None)[0].contains(&image.replace('&', "&amp;")));
+            assert_eq!(
+                Picture::from_png(&server.get(image).await.body).pixel(0, 0),
+                corner,
+                "{image}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_workflow_draws_the_chosen_options_light_and_dark() {
+    let (_forge, server) = start(&[("QUADLIFE_ACTION_REPOSITORY", "acme/life")]).await;
+    let page = server.get("/ada?style=lively&theme=ocean&cachebust").await;
+    let step = "      - uses: acme/life@v0
+        with:
+          user: \"ada\"
+          outputs: |
+            quadlife/light.svg?style=lively&theme=ocean&dark=false
+            quadlife/dark.svg?style=lively&theme=ocean&dark=true
+";
+    assert!(select(&page, "#workflow", None)[0].contains(step));
+    let readme = select(&page, "#workflow-readme", None).remove(0);
+    assert!(
+        readme.contains(r#"srcset="quadlife/dark.svg""#)
+            && readme.contains(r#"src="quadlife/light.svg""#)
+    );
+    assert!(!page.text().contains("OWNER"));
+
+    let (_forge, server) = start(&[]).await;
+    let page = server.get("/-/demo").await;
+    let workflow = select(&page, "#workflow", None).remove(0);
+    assert!(workflow.contains("uses: OWNER/quadlife@v0") && !workflow.contains("user:"));
+    assert!(select(&page, "#workflow-label", None)[0].contains("OWNER is a placeholder"));
+}
+
+#[tokio::test]
+#[ignore = "needs actionlint"]
+async fn actionlint_passes_the_workflow_with_this_repositorys_action() {
+    let (_forge, server) = start(&[]).await;
+    let repository = tempfile::TempDir::new().unwrap();
+    let workflows = repository.path().join(".github/workflows");
+    for folder in [&workflows, &repository.path().join(".git")] {
+        std::fs::create_dir_all(folder).unwrap();
+    }
+    std::fs::copy(crate::support::project("action.yml"), repository.path().join("action.yml"))
+        .unwrap();
+    let paths =
+        ["/-/demo", "/123?style=lively&vs=true&rule=B36/S23&palette=red,tan,blue,%23abc,000"];
+    for (index, path) in paths.into_iter().enumerate() {
+        let workflow = select(&server.get(path).await, "#workflow", None).remove(0);
+        // Pointed at a local action, it has its inputs checked too.
+        let local = workflow.replace("OWNER/quadlife@v0", "./");
+        std::fs::write(workflows.join(format!("pasted-{index}.yml")), workflow).unwrap();
+        std::fs::write(workflows.join(format!("local-{index}.yml")), local).unwrap();
+    }
+    let lint = Command::new("actionlint").current_dir(repository.path()).output().unwrap();
+    assert!(lint.status.success(), "{lint:?}");
+}
+
+#[tokio::test]
+async fn an_error_page_keeps_the_name_and_the_valid_parameters_for_another_try() {
+    let (_forge, server) = start(&[]).await;
+    let query = "theme=nord&scale=9&delay=200&hold=x&format=png";
+    for path in [format!("/gitlab/nobody?{query}"), format!("/?user=gitlab/nobody&{query}")] {
+        let page = server.get(&path).await;
+        assert_eq!(select(&page, "[data-field]", Some("data-field")), ["scale", "hold"]);
+        let kept = select(&page, ".finder input", Some("value"));
+        assert_eq!(kept, ["gitlab/nobody", "nord", "200", "png"]);
+    }
+}
+
+#[tokio::test]
+async fn an_error_is_laid_at_the_field_that_caused_it_in_the_words_of_the_labels() {
+    let (_forge, server) = start(&[]).await;
+    let cases = [
+        ("/?user=ada&vs=nobody", "vs", "GitHub has no user named nobody."),
+        ("/?user=nobody&vs=ada", "user", "GitHub has no user named nobody."),
+        (
+            "/?user=ada&delay=5",
+            "delay",
+            r#"Speed takes a whole number from 100 to 10000, not "5"."#,
+        ),
+        (
+            "/?user=ada&vs=b&layout=split",
+            "layout",
+            r#"Layout takes only calendar with “Play against”, not "split"."#,
+        ),
+    ];
+    for (path, field, message) in cases {
+        let mut page = server.get(path).await;
+        if page.status == 303 {
+            page = server.get(page.header("location")).await;
+        }
+        assert_eq!(
+            select(&page, &format!("[data-field={field}]"), Some("data-message")),
+            [message]
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_page_that_cannot_play_says_what_to_do_next() {
+    let (forge, server) = start(&[]).await;
+    forge.answer("/empty/", Year::with_weeks("").page());
+    forge.answer("/maintenance/", "Back soon");
+    forge.answer("/down/", StatusCode::SERVICE_UNAVAILABLE);
+    let cases = [
+        ("/nobody", "#advice", "Check the spelling"),
+        ("/?user=github.com/orgs/rust-lang", "#cause", "An organisation has no contribution graph"),
+        ("/empty", "#empty", "Nothing moves because this graph has no contributions"),
+        ("/maintenance", "#advice", "try again in a minute"),
+        ("/down", "#advice", "Press Play to try again"),
+    ];
+    for (path, css, words) in cases {
+        assert!(select(&server.get(path).await, css, None)[0].contains(words), "{path}");
     }
 }

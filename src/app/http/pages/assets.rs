@@ -6,27 +6,38 @@ use axum::{Router, http::HeaderMap, routing::get};
 
 use crate::app::{
     cache::Payload,
-    http::respond::{
-        Caching, {self},
-    },
+    http::respond::{self, Caching},
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &[u8]); 9] = [
-    ("/favicon.ico", "image/x-icon", include_bytes!("../../../../assets/favicon.ico")),
-    ("/robots.txt", "text/plain", include_bytes!("../../../../assets/robots.txt")),
-    ("/-/assets/icon.svg", "image/svg+xml", include_bytes!("../../../../assets/icon.svg")),
-    (
-        "/-/assets/style.css",
-        "text/css; charset=utf-8",
-        include_bytes!("../../../../assets/style.css"),
-    ),
-    ("/-/assets/page.js", SCRIPT, include_bytes!("../../../../assets/page.js")),
-    ("/-/assets/dom.js", SCRIPT, include_bytes!("../../../../assets/dom.js")),
-    ("/-/assets/screen.js", SCRIPT, include_bytes!("../../../../assets/screen.js")),
-    ("/-/assets/player.js", SCRIPT, include_bytes!("../../../../assets/player.js")),
-    ("/-/assets/configurator.js", SCRIPT, include_bytes!("../../../../assets/configurator.js")),
+/// A file of `assets/`: its path in URLs, its type and its bytes.
+macro_rules! asset {
+    ($folder:literal, $name:literal, $content_type:expr) => {
+        (
+            concat!($folder, $name),
+            $content_type,
+            include_bytes!(concat!("../../../../assets/", $name)),
+        )
+    };
+}
+
+const ASSETS: &[(&str, &str, &[u8])] = &[
+    asset!("/", "favicon.ico", "image/x-icon"),
+    asset!("/", "robots.txt", "text/plain"),
+    asset!("/-/assets/", "icon.svg", "image/svg+xml"),
+    asset!("/-/assets/", "style.css", "text/css; charset=utf-8"),
+    asset!("/-/assets/", "colours.js", SCRIPT),
+    asset!("/-/assets/", "configurator.js", SCRIPT),
+    asset!("/-/assets/", "dom.js", SCRIPT),
+    asset!("/-/assets/", "gif.js", SCRIPT),
+    asset!("/-/assets/", "network.js", SCRIPT),
+    asset!("/-/assets/", "page.js", SCRIPT),
+    asset!("/-/assets/", "picture.js", SCRIPT),
+    asset!("/-/assets/", "player.js", SCRIPT),
+    asset!("/-/assets/", "snippets.js", SCRIPT),
+    asset!("/-/assets/", "transport.js", SCRIPT),
+    asset!("/-/assets/", "waiting.js", SCRIPT),
 ];
 
 pub fn has(path: &str) -> bool {
@@ -35,7 +46,7 @@ pub fn has(path: &str) -> bool {
 
 /// They revalidate, so that a page never meets the script of another release.
 pub fn add_to<S: Clone + Send + Sync + 'static>(router: Router<S>) -> Router<S> {
-    ASSETS.into_iter().fold(router, |router, (path, content_type, bytes)| {
+    ASSETS.iter().fold(router, |router, &(path, content_type, bytes)| {
         let payload = Arc::new(Payload::new(content_type, bytes.into()));
         router.route(
             path,

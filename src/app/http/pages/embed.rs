@@ -1,124 +1,154 @@
-//! The URLs of one configured animation, and the snippets that embed it.
+//! The URLs of one configured picture. The preview, the snippets and the download all take theirs from here.
 
+use super::{choices::page_query, site::Site};
 use crate::art::{
+    calendar::Graph,
     format::Format,
     options::Options,
-    picture::{Background, Theme},
+    picture::{Background, Geometry, Rgb},
+    scene::{Layout, Scene},
 };
 
+/// GitHub's light, dark and dimmed pages. Ours are the first two.
+const GITHUB_PAGES: [Rgb; 3] = [Rgb::hex(0xffffff), Rgb::hex(0x0d1117), Rgb::hex(0x212830)];
+const CARD_SIZE: (usize, usize) = (1200, 630);
+/// Sites round a card's corners, and some crop it.
+const CARD_PADDING: usize = 28;
+
+/// The colour scheme that somebody prefers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Light,
+    Dark,
+}
+
+impl Reader {
+    pub fn is_dark(self) -> bool {
+        self == Self::Dark
+    }
+
+    pub fn page_colour(self) -> Rgb {
+        GITHUB_PAGES[usize::from(self.is_dark())]
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Embed {
-    /// Scheme and host, without a slash at the end.
+    /// Scheme and host.
     pub origin: String,
+    /// The page's, from the host on.
     pub path: String,
     pub options: Options,
     pub format: Format,
+    /// In CSS pixels.
+    pub size: (usize, usize),
 }
 
-fn with_query(path: String, query: &str) -> String {
-    if query.is_empty() { path } else { format!("{path}?{query}") }
+pub(super) fn with_query(path: &str, query: &str) -> String {
+    if query.is_empty() { path.into() } else { format!("{path}?{query}") }
 }
 
 impl Embed {
-    const ALT: &str = "My contribution graph, playing the Game of Life";
+    /// `path` is the subject's. The size is unknown until [`Self::sized_for`].
+    pub fn new(site: &Site, path: &str, options: Options, format: Format) -> Self {
+        let (origin, path) = (site.origin.clone(), format!("{}{path}", site.path));
+        Self { origin, path, options, format, size: (0, 0) }
+    }
+
+    pub fn sized_for(self, people: &[Graph]) -> Self {
+        let Options { scene, look, .. } = &self.options;
+        let geometry = Geometry::new(&Scene::new(people, scene), look.padding);
+        Self { size: look.canvas.unwrap_or((geometry.width, geometry.height)), ..self }
+    }
+
+    /// Whether it leaves room on the screen for the form below it.
+    pub fn is_flat(&self) -> bool {
+        self.size.0 >= 4 * self.size.1
+    }
 
     /// The address of the configurator in this state.
     pub fn page(&self) -> String {
-        let format =
-            (self.format != Format::Gif).then(|| format!("format={}", self.format.extension()));
-        let parts: Vec<String> = [self.options.query()]
-            .into_iter()
-            .chain(format)
-            .filter(|part| !part.is_empty())
-            .collect();
-        with_query(self.path.clone(), &parts.join("&"))
+        with_query(&self.path, &page_query(&self.options, self.format))
     }
 
-    fn url(&self, format: Format, mut options: Options) -> String {
-        // Outside GitHub a README has no proxy, and an endless image would keep its page loading.
-        options.delivery.camo = None;
-        options.delivery.camo =
-            (format == Format::Gif && options.finite().is_none()).then_some(true);
-        with_query(format!("{}.{}", self.path, format.extension()), &options.query())
+    /// The finite image that this reader gets, here and in a README.
+    pub fn image(&self, reader: Reader) -> String {
+        self.finite_url(self.format, self.options_for(reader))
     }
 
-    /// The finite image, as configured.
-    pub fn image(&self) -> String {
-        self.url(self.format, self.options.clone())
+    /// The same picture, for a reader who wants no motion.
+    pub fn still(&self, reader: Reader) -> String {
+        self.finite_url(Format::Png, self.on_our_page(reader))
     }
 
-    /// The theme's light or dark form, whichever was configured.
-    fn form(&self, dark: bool) -> String {
+    /// The picture of a shared link.
+    pub fn card(&self) -> String {
         let mut options = self.options.clone();
-        if options.look.theme.is_dark() == Some(!dark) {
-            options.look.theme = Theme::default();
+        options.scene.caption = true;
+        // Two half-years fill a card, where one year is a thin strip.
+        let is_one_band = options.source.vs.is_empty() && !options.source.years.is_career();
+        if is_one_band && options.scene.layout == Layout::default() && options.span.months > 6 {
+            let split = Layout::all().find(|(name, _)| *name == "split");
+            options.scene.layout = split.map_or(Layout::default(), |(_, layout)| layout);
         }
-        options.look.dark = (dark || self.format == Format::Svg).then_some(dark);
-        self.url(self.format, options)
+        let look = &mut options.look;
+        (look.canvas, look.padding) = (Some(CARD_SIZE), CARD_PADDING);
+        if look.colours(1).background == Background::Transparent {
+            look.background = Some(look.theme.colours(look.is_dark() == Some(true)).background);
+        }
+        self.finite_url(Format::Png, options)
     }
 
-    /// What a page shows a light or a dark reader, unless a scheme was chosen.
-    fn shown(&self, format: Format, dark_reader: bool) -> String {
+    /// The options with this reader's scheme, unless one was chosen, and a background to suit their page.
+    pub fn options_for(&self, reader: Reader) -> Options {
         let mut options = self.options.clone();
-        if dark_reader && format != Format::Svg && options.look.is_dark().is_none() {
-            options.look.dark = Some(true);
+        let chosen = options.look.is_dark();
+        // An SVG's own media query fails in Safari.
+        if chosen.is_none() && (reader.is_dark() || self.format == Format::Svg) {
+            options.look.dark = Some(reader.is_dark());
+        }
+        let dark = chosen.unwrap_or(reader.is_dark());
+        let themes_own = options.look.theme.colours(dark).background;
+        let is_clear = options.look_in(self.format).background == Some(Background::Transparent);
+        if options.look.background.is_some() {
+            return options;
+        }
+        if dark != reader.is_dark() {
+            // Dark cells need their dark background on a light page, and the other way round.
+            options.look.background = is_clear.then_some(themes_own);
+        } else if !is_clear && GITHUB_PAGES.map(Background::Solid).contains(&themes_own) {
+            // One of GitHub's pages would be a slab on another.
+            options.look.background = Some(Background::Transparent);
+        }
+        options
+    }
+
+    /// The options of a GIF or PNG that looks as `image` does on our page.
+    /// It is opaque, since a transparent GIF has rough edges.
+    pub fn on_our_page(&self, reader: Reader) -> Options {
+        let mut options = self.options_for(reader);
+        let wanted = options.look_in(self.format).colours(1).background;
+        let opaque = Background::Solid(wanted.solid().unwrap_or(reader.page_colour()));
+        options.look.background = None;
+        if options.look.colours(1).background != opaque {
+            options.look.background = Some(opaque);
+        }
+        options
+    }
+
+    pub fn finite_url(&self, format: Format, mut options: Options) -> String {
+        options.delivery.camo = None;
+        // Outside GitHub a README has no proxy, and an endless image would keep its page loading.
+        if format == Format::Gif && options.finite().is_none() {
+            options.delivery.camo = Some(true);
         }
         self.url(format, options)
     }
 
-    pub fn preview(&self, dark_reader: bool) -> String {
-        self.shown(self.format, dark_reader)
-    }
-
-    pub fn still(&self, dark_reader: bool) -> String {
-        self.shown(Format::Png, dark_reader)
-    }
-
-    /// The CSS colour to put around the preview.
-    pub fn backdrop(&self, dark_reader: bool) -> String {
-        let look = &self.options.look;
-        match look.colours_when(look.is_dark().unwrap_or(dark_reader)).background {
-            Background::Solid(colour) => format!("#{colour}"),
-            Background::Transparent => String::new(),
+    pub fn url(&self, format: Format, mut options: Options) -> String {
+        if format != Format::Png {
+            options.generation = 0;
         }
-    }
-
-    /// Warns that a single URL stays light for a dark reader, though no scheme was chosen.
-    pub fn single_url_hint(&self) -> &'static str {
-        if self.format != Format::Svg && self.options.look.is_dark().is_none() {
-            "always light"
-        } else {
-            ""
-        }
-    }
-
-    pub fn picture_hint(&self) -> &'static str {
-        match self.options.look.dark {
-            Some(_) => "follows the reader, not your scheme",
-            None => "follows the reader",
-        }
-    }
-
-    pub fn bare_url(&self) -> String {
-        format!("{}{}", self.origin, self.image())
-    }
-
-    /// The live game, which a README's image links to.
-    fn link(&self) -> String {
-        with_query(format!("{}{}", self.origin, self.path), &self.options.query())
-    }
-
-    pub fn markdown(&self) -> String {
-        format!("[![{}]({})]({})", Self::ALT, self.bare_url(), self.link())
-    }
-
-    pub fn picture(&self) -> String {
-        // Our URLs hold no other character that HTML minds.
-        let [light, dark] = [false, true]
-            .map(|dark| format!("{}{}", self.origin, self.form(dark)).replace('&', "&amp;"));
-        let (link, alt) = (self.link().replace('&', "&amp;"), Self::ALT);
-        format!(
-            "<a href=\"{link}\">\n  <picture>\n    <source media=\"(prefers-color-scheme: dark)\" srcset=\"{dark}\">\n    \
-             <img alt=\"{alt}\" src=\"{light}\">\n  </picture>\n</a>"
-        )
+        with_query(&format!("{}.{}", self.path, format.extension()), &options.query())
     }
 }

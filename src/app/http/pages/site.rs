@@ -1,0 +1,49 @@
+//! Where this instance is, as its readers reach it, and whom it lists.
+
+use axum::http::HeaderMap;
+
+use crate::app::http::{
+    app::App,
+    audience::{header, is_https},
+};
+
+pub(super) struct Site {
+    /// Scheme and host.
+    pub origin: String,
+    /// What a proxy strips from each path: nothing, or something like `/life`.
+    pub path: String,
+}
+
+/// Somebody on the allow-list.
+pub(super) struct Person {
+    pub name: String,
+    pub page: String,
+}
+
+impl Site {
+    /// A `Host` that is not plainly a host is not repeated.
+    pub fn new(app: &App, headers: &HeaderMap) -> Self {
+        if let Some(url) = &app.public_url {
+            let path = url.path().trim_end_matches('/').into();
+            return Self { origin: url.origin().ascii_serialization(), path };
+        }
+        let host = header(headers, "host");
+        let is_plain = !host.is_empty()
+            && host.bytes().all(|c| c.is_ascii_alphanumeric() || b".-_:[]".contains(&c));
+        let scheme = if is_https(headers) { "https" } else { "http" };
+        let host = if is_plain { host } else { "localhost" };
+        Self { origin: format!("{scheme}://{host}"), path: String::new() }
+    }
+
+    pub fn home(&self) -> String {
+        format!("{}/", self.path)
+    }
+
+    /// Nobody, if the instance is open to all.
+    pub fn people(&self, app: &App) -> Vec<Person> {
+        let accounts = app.allowed.iter().flat_map(|list| &list.listed);
+        let person =
+            |name: String| Person { page: format!("{}/{name}?style=lively", self.path), name };
+        accounts.map(ToString::to_string).map(person).collect()
+    }
+}
