@@ -46,7 +46,7 @@ pub(crate) fn stage(graphs: &Graphs, options: &Options) -> (Arc<Scene>, Picture)
 }
 
 fn picture(scene: &Scene, look: &Look) -> Picture {
-    Picture::new(Geometry::new(scene, look.padding), look.colours(scene.owners()), look.size())
+    Picture::new(Geometry::new(scene, look), look.colours(scene.owners()), look.size())
 }
 
 /// One file, yet to be drawn. It holds only what changes the file's bytes, so it is a cache key.
@@ -84,16 +84,13 @@ impl Drawing {
             caption: is_picture && options.scene.caption,
             ..options.scene
         };
-        Self::of_scene(Scene::new(&people, &scene_options), &people[0], options, format)
-    }
-
-    fn of_scene(scene: Scene, first: &Graph, options: &Options, format: Format) -> Self {
+        let (scene, first) = (Scene::new(&people, &scene_options), &people[0]);
         let look = options.look_in(format);
         let (mut play, mut length) = (options.play, options.most_frames());
         let output = match format {
             Format::Gif => Output::Gif(picture(&scene, &look)),
             Format::Svg => Output::Svg(Svg {
-                geometry: Geometry::new(&scene, look.padding),
+                geometry: Geometry::new(&scene, &look),
                 scheme: look.scheme(scene.owners()),
                 title: title(&scene, first),
                 canvas: look.canvas,

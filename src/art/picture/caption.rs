@@ -7,11 +7,10 @@ use super::{
 };
 use crate::art::frame::Shade;
 
-const SIZE: u8 = 11;
+const SIZE: usize = 11;
+/// A canvas shrinks a tall picture, so there the text is at least this fraction of its height.
+const HEIGHT_OVER_SIZE: usize = 28;
 const GAP_ABOVE: usize = 5;
-const LEADING: usize = 16;
-/// Of a line, from its baseline down.
-const DESCENT: usize = 3;
 /// A narrower grid is widened to this.
 const NARROWEST: usize = 160;
 /// "Less" and "More" each take this much, with the gap to the cells between them.
@@ -20,51 +19,56 @@ const LEGEND: usize = 2 * LEGEND_WORD + extent(5);
 const LEGEND_SIZE: u8 = 10;
 
 impl Geometry {
-    pub(super) fn add_caption(&mut self, phrases: &[String], with_legend: bool) {
+    pub(super) fn add_caption(&mut self, phrases: &[String], with_legend: bool, on_canvas: bool) {
+        let size = if on_canvas { (self.height / HEIGHT_OVER_SIZE).clamp(SIZE, 48) } else { SIZE };
+        let (leading, descent, size) = (size * 3 / 2, size * 3 / 10, size as u8);
         self.width = self.width.max(self.left + NARROWEST);
         self.height += GAP_ABOVE;
+
         let room = self.width - self.left;
         let beside_legend = room - if with_legend { LEGEND + PITCH } else { 0 };
-        let fits_beside = |line: &String| width_in_any_font(line, SIZE) <= beside_legend;
-        let mut all = lines(phrases, room);
-        if let Some((last, others)) =
-            phrases.split_last().filter(|_| !all.last().is_some_and(fits_beside))
+        let fits_beside = |line: &String| width_in_any_font(line, size) <= beside_legend;
+        let mut all = lines(phrases, size, room);
+        if let Some((last, others)) = phrases.split_last()
+            && !all.last().is_some_and(fits_beside)
+            && fits_beside(last)
         {
-            // The legend needs another line, which the last phrase shares if it can.
-            all = match fits_beside(last) {
-                true => [lines(others, room), vec![last.clone()]].concat(),
-                false => [all, vec![String::new()]].concat(),
-            };
+            all = [lines(others, size, room), vec![last.clone()]].concat();
         }
+        let shares_a_line = all.last().is_some_and(fits_beside);
         for line in all {
-            self.height += LEADING;
-            self.texts.push(Text::new(line, self.left, self.height - DESCENT, SIZE));
+            self.height += leading;
+            self.texts.push(Text::new(line, self.left, self.height - descent, size));
         }
-        if with_legend {
-            self.add_legend(self.width - LEGEND, self.height - DESCENT);
+        if with_legend && shares_a_line {
+            self.add_legend(self.width - LEGEND + LEGEND_WORD, self.height - descent);
+        } else if with_legend {
+            self.height += leading;
+            self.add_legend(self.left + LEGEND_WORD - 6, self.height - descent);
         }
     }
 
+    /// `left` is where its cells start.
     fn add_legend(&mut self, left: usize, baseline: usize) {
-        let cells = left + LEGEND_WORD;
         for (place, shade) in Shade::all(1).enumerate() {
-            let (x, y, fill) = (cells + place * PITCH, baseline + 1 - CELL, Fill::Shade(shade));
+            let (x, y, fill) = (left + place * PITCH, baseline + 1 - CELL, Fill::Shade(shade));
             self.marks.push(Mark { x, y, width: CELL, height: CELL, radius: RADIUS, fill });
         }
-        let less = Text::new("Less", cells - 5, baseline, LEGEND_SIZE);
-        let more = Text::new("More", cells + extent(5) + 5, baseline, LEGEND_SIZE);
+        let less = Text::new("Less", left - 5, baseline, LEGEND_SIZE);
+        let more = Text::new("More", left + extent(5) + 5, baseline, LEGEND_SIZE);
         self.texts.extend([Text { ends_at_x: true, ..less }, more]);
     }
 }
 
 /// As many phrases to a line as fit.
-fn lines(phrases: &[String], room: usize) -> Vec<String> {
+fn lines(phrases: &[String], size: u8, room: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for phrase in phrases {
-        let longer = lines.last().map(|line| format!("{line} · {phrase}"));
-        match longer.filter(|line| width_in_any_font(line, SIZE) <= room) {
-            Some(longer) => *lines.last_mut().expect("it was just read") = longer,
-            None => lines.push(shortened(phrase, SIZE, room)),
+        match lines.last_mut() {
+            Some(line) if width_in_any_font(&format!("{line} · {phrase}"), size) <= room => {
+                line.extend([" · ", phrase]);
+            }
+            _ => lines.push(shortened(phrase, size, room)),
         }
     }
     lines

@@ -3,20 +3,11 @@
 use std::{borrow::Cow, ops::Range};
 
 use super::scoreboard::Scoreboard;
-use crate::art::{
-    frame::{Frame, Shade},
-    scene::{Label, Place, Scene},
-};
+use crate::art::frame::{Frame, Shade};
 
 pub(crate) const CELL: usize = 10;
 pub(crate) const PITCH: usize = 13;
 pub(crate) const RADIUS: usize = 2;
-
-/// The room that labels take: above or below columns, beside rows, and beside bands.
-const COLUMN_LABELS: usize = 15;
-const ROW_LABELS: usize = 24;
-const BAND_LABELS: usize = 28;
-const BRACKETS: usize = 8;
 
 /// One grid of cells, and what stands still around it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -79,64 +70,13 @@ pub(super) const fn extent(cells: usize) -> usize {
 }
 
 impl Geometry {
-    pub fn new(scene: &Scene, padding: usize) -> Self {
-        let margin = |room: fn(&Label) -> usize| scene.labels.iter().map(room).fold(0, usize::max);
-        let left = margin(|label| match label.place {
-            Place::BesideRow(_) => ROW_LABELS,
-            Place::BesideBand(_) if label.text.is_empty() => BRACKETS,
-            Place::BesideBand(_) => BAND_LABELS + BRACKETS,
-            _ => 0,
-        });
-        let top = margin(|l| COLUMN_LABELS * usize::from(matches!(l.place, Place::AboveColumn(_))));
-        let below =
-            margin(|l| COLUMN_LABELS * usize::from(matches!(l.place, Place::BelowColumn(_))));
-        let mut geometry = Self {
-            left: padding + left,
-            top: padding + top,
-            columns: scene.width,
-            slots: scene.days.iter().map(Option::is_some).collect(),
-            texts: Vec::with_capacity(scene.labels.len()),
-            ..Self::default()
-        };
-        scene.labels.iter().for_each(|label| geometry.add_label(label, scene, padding));
-        if scene.is_contest() {
-            geometry.add_scoreboard(&scene.contestants);
-        }
-        geometry.width = geometry.left + extent(geometry.columns);
-        geometry.height = geometry.top + extent(geometry.rows()) + below;
-        if !scene.caption.is_empty() {
-            geometry.add_caption(&scene.caption, !scene.is_contest());
-        }
-        Self { width: geometry.width + padding, height: geometry.height + padding, ..geometry }
-    }
-
-    fn add_label(&mut self, Label { place, text }: &Label, scene: &Scene, padding: usize) {
-        let (x, baseline, size) = match *place {
-            Place::AboveColumn(column) => (self.x(column), self.top - 5, 10),
-            Place::BelowColumn(column) => (self.x(column), self.y(scene.height()) + 9, 10),
-            Place::BesideRow(row) => (padding, self.y(row) + 8, 9),
-            Place::BesideBand(band) => {
-                let band = &scene.bands[band];
-                let (y, height) = (self.y(band.rows.start), extent(band.rows.len()));
-                let owners_colour = Fill::Shade(Shade::new(band.owner, 4));
-                let fill = if scene.is_contest() { owners_colour } else { Fill::Faint };
-                let (x, width) = (self.left - BRACKETS, if scene.is_contest() { 3 } else { 2 });
-                self.marks.push(Mark { x, y: y + 2, width, height: height - 4, radius: 1, fill });
-                (padding, y + height / 2 + 4, 10)
-            }
-        };
-        if !text.is_empty() {
-            self.texts.push(Text::new(text.clone(), x, baseline, size));
-        }
-    }
-
     pub fn rows(&self) -> usize {
         self.slots.len() / self.columns
     }
 
     /// How many people's shades it shows.
     pub fn owners(&self) -> usize {
-        self.scoreboard.as_ref().map_or(1, Scoreboard::contestants)
+        self.scoreboard.as_ref().map_or(1, |scoreboard| scoreboard.contestants)
     }
 
     /// The left edge of a column.

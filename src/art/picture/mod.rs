@@ -1,5 +1,6 @@
 //! What a scene looks like: where each cell and label is, in what colour, and its pixels.
 
+mod arrange;
 mod backdrop;
 mod caption;
 mod colour;
