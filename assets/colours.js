@@ -19,6 +19,7 @@ export function colourPickers(configurator) {
     // A picker cannot say "transparent".
     if (palette.value.startsWith("transparent") && target !== pickers[0]) colours[0] = "transparent";
     palette.value = colours.join("-");
+    restore.hidden = true;
   });
   // Own colours would hide the theme that was just chosen.
   element("themes", HTMLElement).addEventListener("click", ({ target }) => {
@@ -31,6 +32,7 @@ export function colourPickers(configurator) {
     restore.hidden = true;
     configurator.set("palette", setAside);
   };
+  palette.addEventListener("input", () => (restore.hidden = true));
   configurator.addEventListener("page", showColours);
   scheme.addEventListener("change", showColours);
   showColours();

@@ -3,6 +3,7 @@
 import { colourPickers } from "./colours.js";
 import { Configurator } from "./configurator.js";
 import { element } from "./dom.js";
+import { miniature } from "./miniature.js";
 import { Player } from "./player.js";
 import { snippetButtons } from "./snippets.js";
 import { pauseButton, transport } from "./transport.js";
@@ -14,6 +15,7 @@ const form = document.getElementById("configurator");
 if (form instanceof HTMLFormElement) {
   const configurator = new Configurator(form);
   transport(player);
+  miniature(player);
   colourPickers(configurator);
   snippetButtons(configurator);
   configurator.addEventListener("page", (event) => player.configure(/** @type {CustomEvent<Document>} */ (event).detail));

@@ -52,7 +52,7 @@ export function transport(player) {
     for (const [view, button] of views) button.setAttribute("aria-pressed", String(view === player.view));
     if (updateCounts()) {
       const last = (player.recording?.frames.length ?? 1) - 1;
-      scrubber.max = String(last);
+      if (scrubber.max !== String(last)) Object.assign(scrubber, { max: last, value: player.generation });
       drawCurves(counts, last, player.sources.colours);
     }
     if (!player.frame) return;

@@ -211,6 +211,8 @@ async fn a_contest_has_a_curve_and_a_score_for_each_person(browser: &Browser) {
     browser.open_configurator(&format!("{}/ada?frames=5", server.url)).await;
     browser.retype("vs", &format!("grace, linus{}", Key::Enter)).await;
     browser.until("curves.querySelectorAll('polyline').length == 3").await;
+    browser.value("scrollTo(0, configurator.offsetTop + 400)").await;
+    browser.until("miniature.checkVisibility() && miniature.height == game.height").await;
     browser.type_into("#scrubber", &format!("{}{}", Key::Home, Key::End)).await;
     let scores = &server.get("/ada.json?frames=5&vs=grace&vs=linus").await.json()["scores"];
     let [ada, grace, linus] = ["ada", "grace", "linus"].map(|name| &scores[name][4]);

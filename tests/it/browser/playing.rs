@@ -164,6 +164,50 @@ async fn a_change_of_scheme_keeps_the_generation(browser: &Browser) {
     assert_eq!(browser.errors().await, json!([]));
 }
 
+async fn a_step_in_a_later_lively_round_stays_in_that_round(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.open(&format!("{}/ada?style=lively&delay=100&hold=0", server.url)).await;
+    browser.until("scrubber.max > 100").await;
+    // From the end of the first round, the second comes at once.
+    browser.type_into("#scrubber", &Key::End.to_string()).await;
+    browser.until("readout.textContent.startsWith(`Generation ${scrubber.max},`)").await;
+    browser.click("#toggle").await;
+    eventually("the round ends", async || readout(browser).await.0 < 100).await;
+    reach(browser, 60).await;
+    browser.click("#toggle").await;
+
+    let shown = async || (readout(browser).await, browser.value("game.toDataURL()").await);
+    let paused = shown().await;
+    for (button, generation) in [("#forward", paused.0.0 + 1), ("#back", paused.0.0)] {
+        browser.click(button).await;
+        eventually("it steps", async || readout(browser).await.0 == generation).await;
+    }
+    assert!(shown().await == paused, "a step there and back changed the picture");
+}
+
+async fn past_the_viewer_limit_the_finite_gif_plays_with_a_note(browser: &Browser) {
+    let (_forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
+    let _viewer = server.open("/ada.gif", &[]).await;
+    browser.open(&format!("{}{PAGE}", server.url)).await;
+    browser.until("note.textContent.includes('full')").await;
+    watch_from(browser, 0, LIGHT).await;
+}
+
+async fn a_failed_request_stops_neither_the_steps_nor_the_scrubber(browser: &Browser) {
+    let (_forge, server) = start(&[]).await;
+    browser.devtools("Network.enable", json!({})).await;
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": ["*frames=*"] })).await;
+    browser.open(&format!("{}{PAGE}", server.url)).await;
+    reach(browser, 3).await;
+    browser.click("#toggle").await;
+    let paused = readout(browser).await.0;
+    browser.click("#forward").await;
+    reach(browser, paused + 1).await;
+    assert_eq!(agreed_generation(browser, LIGHT).await, paused + 1);
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": [] })).await;
+    browser.until(&format!("scrubber.max > 100 && scrubber.value == {}", paused + 1)).await;
+}
+
 async fn play_in(engine: Engine) {
     let browser = Browser::start(engine).await;
     let mut all = checks![
@@ -175,9 +219,15 @@ async fn play_in(engine: Engine) {
         the_picture_stays_through_a_restart_and_the_game_goes_on,
         a_slow_link_never_empties_the_picture_and_silence_is_noticed,
     ];
-    // Firefox cannot be told to change its scheme.
+    // Firefox cannot be told to change its scheme, and the others do not depend on the browser.
     if let Engine::Chromium = engine {
-        all.extend(checks![&browser, a_change_of_scheme_keeps_the_generation]);
+        all.extend(checks![
+            &browser,
+            a_step_in_a_later_lively_round_stays_in_that_round,
+            past_the_viewer_limit_the_finite_gif_plays_with_a_note,
+            a_failed_request_stops_neither_the_steps_nor_the_scrubber,
+            a_change_of_scheme_keeps_the_generation,
+        ]);
     }
     Browser::check_all(all).await;
 }

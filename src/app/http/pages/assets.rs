@@ -31,6 +31,7 @@ const ASSETS: &[(&str, &str, &[u8])] = &[
     asset!("/-/assets/", "configurator.js", SCRIPT),
     asset!("/-/assets/", "dom.js", SCRIPT),
     asset!("/-/assets/", "gif.js", SCRIPT),
+    asset!("/-/assets/", "miniature.js", SCRIPT),
     asset!("/-/assets/", "network.js", SCRIPT),
     asset!("/-/assets/", "page.js", SCRIPT),
     asset!("/-/assets/", "picture.js", SCRIPT),

@@ -10,8 +10,9 @@ use crate::{
     art::{
         calendar::today,
         format::Format,
+        frame::MOST_OWNERS,
         options::{Kind, Options, PARAMETERS, Parameter, Style},
-        picture::{Look, Rgb, Theme},
+        picture::{Colours, Look, Rgb, Theme},
     },
 };
 
@@ -22,7 +23,7 @@ const CARRIED: [&str; 3] = ["camo", "seed", "cachebust"];
 /// Each group's title, a hint of what it holds, and its fields. The last also gets any that are not listed.
 #[rustfmt::skip]
 const GROUPS: [(&str, &str, &[&str]); 5] = [
-    ("Years and people", "a career, merged accounts, a contest", &["year", "months", "layout", "with", "vs", "week_start", "tz"]),
+    ("Years and people", "a career, a team, a contest", &["year", "months", "layout", "with", "vs", "week_start", "tz"]),
     ("Colours", "light or dark, or your own", &["dark", "background", "shade", "palette"]),
     ("Motion", "speed, sweep and sparks", &["delay", "hold", "frames", "sweep", "sparks", "replay"]),
     ("Game", "other rules of life", &["game", "rule", "edges", "decay", "max_age", "max_immunity", "procreate", "random_seed", "recovery"]),
@@ -126,6 +127,8 @@ impl Field {
             "year" => "Last 12 months".into(),
             "palette" | "background" => "The theme’s".into(),
             "with" | "vs" => "login, gitlab/login".into(),
+            "frames" => options.most_frames().to_string(),
+            "canvas" => "The picture’s".into(),
             _ => default,
         };
         Self { help, placeholder, ..Self::new(name, label, control, &value) }
@@ -205,9 +208,11 @@ impl Form<'_> {
 
     /// The login and its forge. The demo has neither.
     pub fn account(&self) -> [Field; 2] {
+        let path = self.subject.path();
         let (login, forge) = match self.subject {
             Subject::User(account) => (account.login(), account.forge.slug()),
-            Subject::Demo(_) => ("", ""),
+            Subject::Demo(0) => ("", ""),
+            Subject::Demo(_) => (path.trim_start_matches('/'), ""),
         };
         let text = Control::Text { whole: true, suggestions: Vec::new() };
         let forges = Forge::ALL.map(|forge| (forge.slug().into(), forge.to_string()));
@@ -248,9 +253,14 @@ impl Form<'_> {
         Field { applies, ..Field::of(parameter, options) }
     }
 
-    /// The five colours that this reader sees, for the pickers.
+    /// The five colours that this reader sees, for the pickers. In a contest, four are the people's.
     pub fn levels(&self, reader: Reader) -> String {
-        let levels = self.embed.options_for(reader).look.colours(1).levels;
+        let Options { look, source, .. } = self.embed.options_for(reader);
+        let owners = if source.vs.is_empty() { 1 } else { MOST_OWNERS };
+        let Colours { mut levels, contest, .. } = look.colours(owners);
+        for (level, [.., strongest]) in levels[1..].iter_mut().zip(contest.unwrap_or_default()) {
+            *level = strongest;
+        }
         levels.map(|colour| format!("#{colour}")).join(" ")
     }
 

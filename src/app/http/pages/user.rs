@@ -75,12 +75,15 @@ fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) ->
     };
     let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
     let is_alone = people.len() == 1 && options.source.with.is_empty();
-    let totals: Vec<String> = people.iter().map(Graph::total_in_words).collect();
+    let what = match people {
+        [person] => person.total_in_words(),
+        _ => format!("A contest of {}", people.len()),
+    };
     let mut days = people.iter().flat_map(Graph::calendars).flat_map(|year| year.levels());
     let is_empty = !days.any(|level| level.is_alive());
     Heading {
         title: if is_alone { subject.name().into() } else { names.join(" vs ") },
-        summary: format!("{}, {}", totals.join(" against "), people[0].span_in_words()),
+        summary: format!("{what}, {}", people[0].span_in_words()),
         profile,
         when_empty: is_empty.then_some(if options.play.sparks {
             "This graph has no contributions, so all that moves comes from sparks. \
