@@ -57,7 +57,7 @@ impl Embed {
 
     pub fn sized_for(self, people: &[Graph]) -> Self {
         let Options { scene, look, .. } = &self.options;
-        let geometry = Geometry::new(&Scene::new(people, scene), look.padding);
+        let geometry = Geometry::new(&Scene::new(people, scene), look);
         Self { size: look.canvas.unwrap_or((geometry.width, geometry.height)), ..self }
     }
 
