@@ -51,10 +51,12 @@ async fn its_server_is_the_public_url() {
 #[ignore = "needs Schemathesis"]
 async fn schemathesis_finds_no_answer_that_the_document_does_not_describe() {
     // While the only seat is taken, every other GIF has an end.
-    let (_forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
-    let mut viewer = server.open("/-/demo.gif?delay=10000", &[]).await;
-    assert!(viewer.is_stream());
-    tokio::spawn(async move { while viewer.more().await.is_some() {} });
+    let (forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
+    let mut viewer = server.raw("GET /-/demo.gif?delay=10000 HTTP/1.1\r\nHost: a\r\n\r\n").await;
+    tokio::spawn(async move { tokio::io::copy(&mut viewer, &mut tokio::io::sink()).await });
+    server.await_metric("viewers", 1).await;
+    forge.answer("/calendar.json", "{}");
+    forge.answer("/heatmap", "[]");
 
     let folder = tempfile::tempdir().unwrap();
     let run = isolated(Command::new("schemathesis"))
