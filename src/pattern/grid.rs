@@ -51,13 +51,17 @@ fn body(header: Line<'_>, lines: Lines<'_>) -> Result<Pattern, PatternError> {
     Ok(Pattern { steps: Some(steps as u64), ..Pattern::new(width, height, cells) })
 }
 
-pub(super) fn write(pattern: &Pattern, steps: u64) -> String {
-    let Pattern { width, height, cells, .. } = pattern;
+pub(super) fn write(
+    width: usize,
+    height: usize,
+    steps: u64,
+    cells: impl Iterator<Item = (usize, usize)>,
+) -> String {
     let mut text = format!("{height} {width}\n{steps}\n");
-    let mut cells = cells.iter().peekable();
-    for y in 0..*height {
+    let mut cells = cells.peekable();
+    for y in 0..height {
         text.extend(
-            (0..*width).map(|x| if cells.next_if_eq(&&(x, y)).is_some() { 'o' } else { '.' }),
+            (0..width).map(|x| if cells.next_if_eq(&(x, y)).is_some() { 'o' } else { '.' }),
         );
         text.push('\n');
     }

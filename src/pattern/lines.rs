@@ -3,6 +3,9 @@
 use super::{MOST_LIVE_CELLS, PatternError, rule::FileRule};
 use crate::text::quoted;
 
+/// Whether a line is a title is judged by this many characters at most.
+const LONGEST_TITLE: usize = 10_000;
+
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     pub number: usize,
@@ -117,9 +120,10 @@ impl Line<'_> {
 
     /// With no header to end it, a title must be plainly words, and not a row in unknown marks.
     pub fn is_title(&self) -> bool {
-        let letters = self.text.chars().filter(|&c| c.is_alphabetic() && cell(c).is_none());
+        let start = self.text.chars().take(LONGEST_TITLE);
+        let letters = start.clone().filter(|&c| c.is_alphabetic() && cell(c).is_none());
         let letters = letters.map(|c| c.to_ascii_lowercase());
-        let marks = self.text.chars().filter(|&c| cell(c).is_some()).count();
+        let marks = start.filter(|&c| cell(c).is_some()).count();
         letters.clone().count() > marks && letters.clone().min() != letters.max()
     }
 

@@ -213,7 +213,12 @@ impl Pattern {
 
     /// The pattern as an RLE file.
     pub fn to_rle(&self) -> String {
-        rle::write(self)
+        self.to_rle_with(self.cells.iter().copied())
+    }
+
+    /// With other cells than its own, in reading order, which so need not be in memory at once.
+    pub(crate) fn to_rle_with(&self, cells: impl Iterator<Item = (usize, usize)>) -> String {
+        rle::write(self, cells)
     }
 
     /// The pattern as a grid file that asks for `steps` steps.
@@ -221,8 +226,17 @@ impl Pattern {
     /// # Errors
     /// If the grid would have over 50 million cells.
     pub fn to_grid(&self, steps: u64) -> Result<String, PatternError> {
+        self.to_grid_with(steps, self.cells.iter().copied())
+    }
+
+    /// With other cells, as [`to_rle_with`](Self::to_rle_with) takes them.
+    pub(crate) fn to_grid_with(
+        &self,
+        steps: u64,
+        cells: impl Iterator<Item = (usize, usize)>,
+    ) -> Result<String, PatternError> {
         check_area(self.width, self.height).map_err(PatternError::whole)?;
-        Ok(grid::write(self, steps))
+        Ok(grid::write(self.width, self.height, steps, cells))
     }
 }
 

@@ -107,7 +107,13 @@ impl Tile {
     #[inline(always)]
     pub fn replace(&mut self, phase: usize, rows: &Rows) -> Directions {
         let change = |y: usize| self.rows[phase][y] ^ rows[y];
-        let any_row = (0..SIDE).fold(0, |changes, y| changes | change(y));
+        let mut any_row = 0;
+        for y in 0..SIDE {
+            any_row |= change(y);
+        }
+        if any_row == 0 {
+            return 0;
+        }
         let seen_by = self.seen_by(change(0), any_row, change(self.last_row()));
         self.rows[phase] = *rows;
         self.population[phase] = count_live(rows);

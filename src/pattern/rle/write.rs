@@ -4,7 +4,11 @@ use crate::pattern::{Pattern, rule::grid_suffix};
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::pattern) fn write(pattern: &Pattern) -> String {
+/// The header comes from `pattern`. The cells are in reading order.
+pub(in crate::pattern) fn write(
+    pattern: &Pattern,
+    cells: impl Iterator<Item = (usize, usize)>,
+) -> String {
     let grid = grid_suffix(pattern.topology);
     let rule = pattern.rule.map(|rule| format!(", rule = {rule}{grid}")).unwrap_or_default();
     let mut text = format!("x = {}, y = {}{rule}\n", pattern.width, pattern.height);
@@ -21,13 +25,16 @@ pub(in crate::pattern) fn write(pattern: &Pattern) -> String {
         }
         text += &run;
     };
-    let mut pen = (0, 0);
-    for run in pattern.cells.chunk_by(|a, b| (a.0 + 1, a.1) == *b) {
-        let (x, y) = run[0];
+    let (mut cells, mut pen) = (cells.peekable(), (0, 0));
+    while let Some((x, y)) = cells.next() {
+        let mut end = x + 1;
+        while cells.next_if_eq(&(end, y)).is_some() {
+            end += 1;
+        }
         put(y - pen.1, '$');
         put(if y == pen.1 { x - pen.0 } else { x }, 'b');
-        put(run.len(), 'o');
-        pen = (x + run.len(), y);
+        put(end - x, 'o');
+        pen = (end, y);
     }
     put(1, '!');
     text + "\n"

@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use self::{
     film::{Film, View},
-    output::{UntilClosed, write_changes},
+    output::{UntilClosed, cropped, write_changes},
     universe::Universe,
 };
 use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals};
@@ -127,7 +127,7 @@ impl Run {
             }
         }
         if let Some(form) = self.print {
-            text.write_all(self.last_generation(form, pattern, &universe, steps)?.as_bytes())?;
+            text.write_all(self.last_generation(form, &pattern, &universe, steps)?.as_bytes())?;
         }
         text.flush()?;
         film.map_or(Ok(()), Film::finish)
@@ -136,22 +136,24 @@ impl Run {
     fn last_generation(
         &self,
         form: Print,
-        start: Pattern,
+        start: &Pattern,
         universe: &Universe,
         steps: u64,
     ) -> anyhow::Result<String> {
-        let (rule, files_grid) = (self.rule(&start), start.topology);
-        // A full universe's cells need the room.
-        drop(start);
+        let (plane, topology) = (universe.cells(), universe.topology());
         Ok(match form {
-            Print::Population => format!("{}\n", universe.cells().population()),
-            Print::Grid => universe.pattern()?.to_grid(steps).context("use --print rle")?,
+            Print::Population => format!("{}\n", plane.population()),
+            Print::Grid => {
+                let (last, cells) = cropped(&plane, topology)?;
+                last.to_grid_with(steps, cells).context("use --print rle")?
+            }
             Print::Rle => {
-                let mut last = universe.pattern()?.with_rule(rule);
-                if universe.topology() == files_grid {
-                    last.topology = files_grid;
+                let (mut last, cells) = cropped(&plane, topology)?;
+                // Only a grid that the file named is named again.
+                if topology == start.topology {
+                    last.topology = topology;
                 }
-                last.to_rle()
+                last.with_rule(self.rule(start)).to_rle_with(cells)
             }
         })
     }

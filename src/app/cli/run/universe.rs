@@ -6,8 +6,8 @@ use anyhow::{anyhow, ensure};
 
 use crate::{
     art::options::ImmunityOptions,
-    life::{Axis, Edges, Game, Level, Plane, Rule, Topology, immunity::World},
-    pattern::{LONGEST_SIDE, MOST_AREA, MOST_LIVE_CELLS, Pattern},
+    life::{Edges, Game, Level, Plane, Rule, Topology, immunity::World},
+    pattern::{MOST_AREA, MOST_LIVE_CELLS, Pattern},
 };
 
 /// A cell of the immunity world takes about 50 bytes.
@@ -73,27 +73,4 @@ impl Universe {
             }
         }
     }
-
-    /// All of it between its edges, and along an endless axis as far as live cells reach.
-    pub fn pattern(&self) -> anyhow::Result<Pattern> {
-        let (plane, topology) = (self.cells(), self.topology());
-        let (left, width) = extent(topology.x, plane.live_cells().map(|(x, _, _)| x));
-        let (top, height) = extent(topology.y, plane.live_cells().map(|(_, y, _)| y));
-        ensure!(
-            width.max(height) <= LONGEST_SIDE,
-            "its cells lie further apart than the limit of {LONGEST_SIDE}"
-        );
-        let mut cells = Vec::with_capacity(plane.population());
-        cells.extend(plane.live_cells().map(|(x, y, _)| ((x - left) as usize, (y - top) as usize)));
-        Ok(Pattern::new(width, height, cells))
-    }
-}
-
-/// Where a pattern starts along an axis, and its length.
-fn extent(axis: Axis, live_cells: impl Iterator<Item = i64>) -> (i64, usize) {
-    if let Some(length) = axis.length() {
-        return (0, length);
-    }
-    let ends = live_cells.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    ends.map_or((0, 0), |(first, last)| (first, (last - first) as usize + 1))
 }
