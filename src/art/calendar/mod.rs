@@ -126,7 +126,7 @@ impl Calendar {
         self.last() + 1.day() - i64::from(months).months()
     }
 
-    fn is_over_a_year(&self) -> bool {
+    pub(crate) fn is_over_a_year(&self) -> bool {
         let days_before = self.first.weekday().to_sunday_zero_offset() as usize;
         days_before + self.levels.len() > MOST_WEEKS * 7
     }
