@@ -30,6 +30,7 @@ mod board;
 mod cell_list;
 mod game;
 pub mod immunity;
+mod level;
 mod neighbours;
 mod plane;
 mod rule;
@@ -37,7 +38,8 @@ mod tiles;
 mod topology;
 
 pub use board::{Board, next_generation};
-pub use game::{Game, Level};
+pub use game::Game;
+pub use level::Level;
 pub use neighbours::Edges;
 pub use plane::Plane;
 pub use rule::{Rule, RuleError};

@@ -31,9 +31,11 @@
 //! ```
 
 mod cell;
+mod change;
 mod events;
 mod world;
 
 pub use cell::{Cell, Immunity};
-pub use events::{Change, Event, Listener};
+pub use change::Change;
+pub use events::{Event, Listener};
 pub use world::World;
