@@ -1,4 +1,5 @@
 //! A server on one core under each kind of overload, and how it serves everybody else meanwhile.
+//! `ONLY=WebKit` runs just those with that word in their name.
 
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use tokio::{
 use crate::{
     crowd::{Audience, SMALL, USERS, stage_by, watch},
     percentile,
-    process::{cpu_seconds, megabytes},
+    process::{OffFirstCore, cpu_seconds, megabytes},
     support::{
         BEHIND_A_PROXY, CAMO, SAFARI, from, quadlife_on_one_core,
         server::{Pairs, Server},
@@ -62,6 +63,7 @@ async fn under(
     }
     let (_forge, server) =
         stage_by(quadlife_on_one_core(), &[&[BEHIND_A_PROXY], settings].concat()).await;
+    let _pinned = OffFirstCore::pin();
     let (seated, mut viewers) = (Audience::default(), JoinSet::new());
     for viewer in 0..SEATED_BEFOREHAND {
         viewers.spawn(watch(

@@ -1,8 +1,8 @@
-//! What Linux says a server has used.
+//! What Linux says a server has used, and keeping the load off its core.
 
-use std::fs;
+use std::{fs, process::Command};
 
-use crate::support::server::Server;
+use crate::support::{allowed_cores, server::Server};
 
 fn read(server: &Server, file: &str) -> String {
     fs::read_to_string(format!("/proc/{}/{file}", server.process.0.id())).unwrap()
@@ -24,4 +24,26 @@ pub fn megabytes(server: &Server, field: &str) -> f64 {
 
 pub fn descriptors(server: &Server) -> usize {
     fs::read_dir(format!("/proc/{}/fd", server.process.0.id())).unwrap().count()
+}
+
+/// While it lives, this thread runs on the last core, away from a server on the first.
+pub struct OffFirstCore(String);
+
+fn run_on(cores: &str) {
+    let own = std::process::id().to_string();
+    assert!(Command::new("taskset").args(["-pc", cores, &own]).output().unwrap().status.success());
+}
+
+impl OffFirstCore {
+    pub fn pin() -> Self {
+        let cores = allowed_cores();
+        run_on(cores.rsplit([',', '-']).next().unwrap());
+        Self(cores)
+    }
+}
+
+impl Drop for OffFirstCore {
+    fn drop(&mut self) {
+        run_on(&self.0);
+    }
 }

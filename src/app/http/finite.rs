@@ -57,6 +57,8 @@ pub(super) async fn in_place_of_stream(
         Err(ServiceError::Overloaded) => gif(&still, Priority::Second, Wait::IMAGE).await?,
         game => game?,
     };
+    // A crowd may have waited for this one image.
+    app.viewers.newcomers_turn().await;
     Ok(response(app, visit, &image, Format::Gif, Duration::ZERO))
 }
 

@@ -167,7 +167,7 @@ impl Viewer {
         let bytes = self.screen.show(frame, &self.app.frames);
         // The first is a whole picture, and says nothing about the others.
         if !first {
-            self.seat.worked(started.elapsed());
+            self.seat.worked(started.elapsed(), bytes.len());
         }
         bytes
     }

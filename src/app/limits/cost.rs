@@ -10,12 +10,16 @@ const CELL_STEP_NANOS: usize = 30;
 const CHANGED_LINE_NANOS: usize = 12;
 const WHOLE_LINE_NANOS: usize = 45;
 const PIXEL_NANOS: usize = 5;
+/// What the timer, hyper and the kernel add to each frame of a busy server, and for each byte.
+const SENDING_NANOS: usize = 18_000;
+const BYTE_NANOS: usize = 2;
 
 /// What a stream is expected to take.
 pub(crate) struct StreamCost {
     /// The work for a frame that has to be drawn, and for one that is cached.
     pub drawn_frame: Duration,
     pub cached_frame: Duration,
+    pub frame_bytes: usize,
     pub between_frames: Duration,
 }
 
@@ -33,12 +37,18 @@ pub(crate) fn render_time(work: &Work) -> Duration {
         + nanos(work.cell_lines * CHANGED_LINE_NANOS + work.pixels * PIXEL_NANOS)
 }
 
+pub(super) fn sending_time(bytes: usize) -> Duration {
+    nanos(SENDING_NANOS + bytes * BYTE_NANOS)
+}
+
 impl StreamCost {
     /// `whole_frames` is for a stream that cannot send just what has changed.
     pub fn new(picture: &Picture, whole_frames: bool, between_frames: Duration) -> Self {
         let line = if whole_frames { WHOLE_LINE_NANOS } else { CHANGED_LINE_NANOS };
         let playing = playing_time(picture.geometry.slots.len());
         let drawing = nanos(picture.cell_lines() * line);
-        Self { drawn_frame: playing + drawing, cached_frame: playing, between_frames }
+        let frame_bytes =
+            if whole_frames { picture.cell_lines() * 3 / 2 } else { picture.cell_lines() / 3 };
+        Self { drawn_frame: playing + drawing, cached_frame: playing, frame_bytes, between_frames }
     }
 }

@@ -1,10 +1,10 @@
 //! A fair queue for something scarce, such as a forge's fetches or the threads that draw.
 //!
-//! A job's place depends on how much its own client has waiting, so clients take turns, and
-//! a cheap job passes costly ones. When the queue is full, the job in the last place is refused.
+//! The client with the least work waiting goes first, with its cheapest job. When the queue is
+//! full, the client with the most loses its costliest. So a flood delays only its own sender.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
@@ -22,23 +22,80 @@ pub(crate) struct Job {
     pub behind_others: bool,
 }
 
-/// Jobs run in the order of these fields.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+/// Whether its jobs are behind others, and whose they are.
+type LineKey = (bool, Client);
+/// A job's cost, and the number of its arrival.
+type Place = (u64, u64);
+
+/// One client's waiting jobs.
+#[derive(Default)]
+struct Line {
+    /// Dropping a sender refuses its job.
+    jobs: BTreeMap<Place, oneshot::Sender<()>>,
+    cost: u64,
+}
+
+/// Lines are served in the order of these fields.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
     behind_others: bool,
-    /// When the job would be done, on the queue's clock, if its client had the queue alone.
-    finish: u64,
-    arrival: u64,
+    cost: u64,
+    next_job: Place,
 }
 
 #[derive(Default)]
 struct State {
-    /// Dropping a sender refuses its job.
-    waiting: BTreeMap<Place, (Job, oneshot::Sender<()>)>,
+    lines: HashMap<LineKey, Line>,
+    order: BTreeMap<Rank, LineKey>,
+    waiting_cost: u64,
     running: BTreeSet<Place>,
-    /// The latest `finish` of any job that has started.
-    clock: u64,
     arrivals: u64,
+}
+
+impl Line {
+    /// An empty line has none.
+    fn rank(&self, (behind_others, _): LineKey) -> Option<Rank> {
+        let (&next_job, _) = self.jobs.first_key_value()?;
+        Some(Rank { behind_others, cost: self.cost, next_job })
+    }
+}
+
+impl State {
+    /// Changes a line, and moves it to where it then belongs.
+    fn change<T>(&mut self, key: LineKey, change: impl FnOnce(&mut Line) -> T) -> T {
+        let mut line = self.lines.remove(&key).unwrap_or_default();
+        if let Some(rank) = line.rank(key) {
+            self.order.remove(&rank);
+        }
+        self.waiting_cost -= line.cost;
+        let outcome = change(&mut line);
+        self.waiting_cost += line.cost;
+        if let Some(rank) = line.rank(key) {
+            self.order.insert(rank, key);
+            self.lines.insert(key, line);
+        }
+        outcome
+    }
+
+    fn add(&mut self, key: LineKey, place: Place, start: oneshot::Sender<()>) {
+        self.change(key, |line| {
+            line.jobs.insert(place, start);
+            line.cost += place.0;
+        });
+    }
+
+    fn remove(&mut self, key: LineKey, place: Place) -> Option<oneshot::Sender<()>> {
+        self.change(key, |line| line.jobs.remove(&place).inspect(|_| line.cost -= place.0))
+    }
+
+    fn first(&self) -> Option<(LineKey, Place)> {
+        self.order.first_key_value().map(|(rank, &key)| (key, rank.next_job))
+    }
+
+    fn last(&self) -> Option<(LineKey, Place)> {
+        let (_, &key) = self.order.last_key_value()?;
+        self.lines[&key].jobs.last_key_value().map(|(&place, _)| (key, place))
+    }
 }
 
 pub(crate) struct Queue {
@@ -51,6 +108,7 @@ pub(crate) struct Queue {
 /// A job's place in the queue, and then its turn. Dropping it makes way for the next.
 pub(crate) struct Turn {
     queue: Arc<Queue>,
+    line: LineKey,
     place: Place,
 }
 
@@ -62,39 +120,30 @@ impl Queue {
     /// Waits for the job's turn. `None` if the queue has no room for it, now or later.
     pub async fn turn(self: &Arc<Self>, job: Job) -> Option<Turn> {
         let (start, started) = oneshot::channel();
-        let turn = Turn { queue: Arc::clone(self), place: self.join(job, start) };
+        let turn = self.join(job, start);
         started.await.ok().map(|()| turn)
     }
 
-    fn join(&self, job: Job, start: oneshot::Sender<()>) -> Place {
+    fn join(self: &Arc<Self>, job: Job, start: oneshot::Sender<()>) -> Turn {
         let mut state = self.state.lock();
-        let (mut all_waiting, mut own_ahead) = (job.cost, 0);
-        for (other, _) in state.waiting.values() {
-            all_waiting += other.cost;
-            let goes_first = (other.behind_others, other.cost) <= (job.behind_others, job.cost);
-            if other.client == job.client && goes_first {
-                own_ahead += other.cost;
-            }
-        }
         state.arrivals += 1;
-        let place = Place {
-            behind_others: job.behind_others,
-            finish: state.clock + own_ahead + job.cost,
-            arrival: state.arrivals,
-        };
-        state.waiting.insert(place, (job, start));
-        while all_waiting > self.capacity && state.waiting.len() > 1 {
-            all_waiting -= state.waiting.pop_last().map_or(0, |(_, (refused, _))| refused.cost);
+        let (line, place) = ((job.behind_others, job.client), (job.cost, state.arrivals));
+        state.add(line, place, start);
+        while state.waiting_cost > self.capacity
+            && state.last() != state.first()
+            && let Some((line, place)) = state.last()
+        {
+            state.remove(line, place);
         }
         self.start_next(&mut state);
-        place
+        Turn { queue: Arc::clone(self), line, place }
     }
 
     fn start_next(&self, state: &mut State) {
         while state.running.len() < self.most_running
-            && let Some((place, (_, start))) = state.waiting.pop_first()
+            && let Some((line, place)) = state.first()
+            && let Some(start) = state.remove(line, place)
         {
-            state.clock = state.clock.max(place.finish);
             state.running.insert(place);
             // A caller who has just left is about to drop its turn.
             let _ = start.send(());
@@ -105,7 +154,7 @@ impl Queue {
 impl Drop for Turn {
     fn drop(&mut self) {
         let mut state = self.queue.state.lock();
-        state.waiting.remove(&self.place);
+        state.remove(self.line, self.place);
         state.running.remove(&self.place);
         self.queue.start_next(&mut state);
     }
@@ -135,10 +184,10 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn clients_take_turns_by_cost() {
+    async fn the_client_with_the_least_waiting_goes_first_with_its_cheapest_job() {
         let jobs = [job(1, 1), job(1, 1), job(1, 1), job(2, 1), job(2, 1)];
-        assert_eq!(order(100, &jobs).await, [0, 3, 1, 4, 2]);
-        assert_eq!(order(100, &[job(1, 5), job(1, 5), job(1, 1), job(2, 7)]).await, [2, 0, 3, 1]);
+        assert_eq!(order(100, &jobs).await, [3, 4, 0, 1, 2]);
+        assert_eq!(order(100, &[job(1, 5), job(1, 5), job(1, 1), job(2, 7)]).await, [3, 2, 0, 1]);
     }
 
     #[tokio::test]
@@ -150,7 +199,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_full_queue_refuses_the_client_who_filled_it() {
-        assert_eq!(order(3, &[job(1, 1), job(1, 1), job(1, 1), job(2, 1)]).await, [0, 3, 1]);
+        assert_eq!(order(3, &[job(1, 1), job(1, 1), job(1, 1), job(2, 1)]).await, [3, 0, 1]);
         assert_eq!(order(3, &[job(1, 50)]).await, [0]);
     }
 

@@ -26,8 +26,10 @@ pub(crate) enum Priority {
 
 pub(crate) struct Renderers {
     quick: Arc<Queue>,
-    /// One thread for what could hold up a README or a stream.
+    /// One thread for what could hold up a README, and one for quick work of [`Priority::Spare`].
+    /// Both yield to streams that are busy.
     slow: Arc<Queue>,
+    spare: Arc<Queue>,
     viewers: Arc<Viewers>,
 }
 
@@ -40,7 +42,12 @@ pub(crate) struct Renderer {
 impl Renderers {
     pub fn new(viewers: Arc<Viewers>) -> Arc<Self> {
         let queue = |threads| Queue::new(threads, threads as u64 * BACKLOG.as_micros() as u64);
-        Arc::new(Self { quick: queue(cores().div_ceil(2)), slow: queue(1), viewers })
+        Arc::new(Self {
+            quick: queue(cores().div_ceil(2)),
+            slow: queue(1),
+            spare: queue(1),
+            viewers,
+        })
     }
 
     /// Waits for a thread for work that takes about `time`. `None` if too much is waiting.
@@ -50,14 +57,16 @@ impl Renderers {
         time: Duration,
         priority: Priority,
     ) -> Option<Renderer> {
-        let is_slow =
-            time > LONGEST_QUICK_RENDER || (priority == Priority::Spare && self.viewers.are_busy());
-        let queue = if is_slow { &self.slow } else { &self.quick };
+        let (queue, may_yield) = match priority {
+            _ if time > LONGEST_QUICK_RENDER => (&self.slow, true),
+            Priority::Spare => (&self.spare, true),
+            Priority::First | Priority::Second => (&self.quick, false),
+        };
         // Even the least work takes a task and a thread.
         let cost = time.max(Duration::from_millis(1)).as_micros() as u64;
         let turn =
             queue.turn(Job { client, cost, behind_others: priority != Priority::First }).await?;
-        Some(Renderer { turn, yields_to_streams: is_slow && self.viewers.are_busy() })
+        Some(Renderer { turn, yields_to_streams: may_yield && self.viewers.are_busy() })
     }
 }
 

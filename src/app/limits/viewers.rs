@@ -9,11 +9,12 @@ use moka::sync::Cache;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::{Budget, Client, Share, StreamCost, cores};
+use super::{
+    Budget, Client, Share, cores,
+    cost::{StreamCost, sending_time},
+};
 use crate::app::metrics::{Limit, Metrics};
 
-/// About what the timer, hyper and the kernel add to each frame.
-const SENDING: Duration = Duration::from_micros(30);
 /// A viewer who follows another of the same picture this closely will find its frames cached.
 const FOLLOWS_WITHIN: Duration = Duration::from_secs(2);
 /// For each core: how many late streams run between two looks for requests.
@@ -145,8 +146,9 @@ impl Seat {
         let viewers = Arc::clone(&self.viewers);
         let follows = viewers.just_started.contains_key(&picture);
         self.between_frames = cost.between_frames;
-        self.longest_frame = 4 * cost.drawn_frame + SENDING;
-        let needed = self.cores_for(if follows { cost.cached_frame } else { cost.drawn_frame });
+        self.longest_frame = 4 * cost.drawn_frame;
+        let work = if follows { cost.cached_frame } else { cost.drawn_frame };
+        let needed = self.cores_for(work, cost.frame_bytes);
 
         let most = viewers.cores * MOST_BOOKED;
         let mut seated = viewers.seated.lock();
@@ -168,8 +170,9 @@ impl Seat {
     }
 
     /// Moves the booking a part of the way towards what a frame has just taken.
-    pub fn worked(&mut self, time: Duration) {
-        let change = (self.cores_for(time.min(self.longest_frame)) - self.booked_cores) / 4.0;
+    pub fn worked(&mut self, time: Duration, bytes: usize) {
+        let change =
+            (self.cores_for(time.min(self.longest_frame), bytes) - self.booked_cores) / 4.0;
         self.booked_cores += change;
         self.viewers.seated.lock().add(self.client, 0, change);
     }
@@ -186,8 +189,8 @@ impl Seat {
         must
     }
 
-    fn cores_for(&self, frame: Duration) -> f64 {
-        (frame + SENDING).div_duration_f64(self.between_frames)
+    fn cores_for(&self, frame: Duration, bytes: usize) -> f64 {
+        (frame + sending_time(bytes)).div_duration_f64(self.between_frames)
     }
 }
 
@@ -212,7 +215,7 @@ mod tests {
     /// A stream that takes 0.15 of a core, or next to nothing if its frames are cached.
     fn book(viewers: &Arc<Viewers>, address: &str, picture: u64) -> Option<Seat> {
         let (drawn_frame, cached_frame) = (SECOND.mul_f64(0.15), Duration::ZERO);
-        let cost = StreamCost { drawn_frame, cached_frame, between_frames: SECOND };
+        let cost = StreamCost { drawn_frame, cached_frame, frame_bytes: 0, between_frames: SECOND };
         viewers.seat(client(address))?.book(picture, &cost)
     }
 
@@ -222,7 +225,7 @@ mod tests {
         let mut seats: Vec<_> = (0..20).filter_map(|n| book(&viewers, "192.0.2.1", n)).collect();
         assert_eq!(seats.len(), 5);
         assert!(book(&viewers, "192.0.2.1", 4).is_some(), "one who shares frames still fits");
-        (0..10).for_each(|_| seats[0].worked(Duration::ZERO));
+        (0..10).for_each(|_| seats[0].worked(Duration::ZERO, 0));
         assert!(book(&viewers, "192.0.2.1", 20).is_some(), "it proved cheaper than it seemed");
         drop(seats);
         assert_eq!(viewers.booked_cores(), 0.0);
@@ -241,7 +244,7 @@ mod tests {
         let viewers = one_core(0);
         let mut seats: Vec<_> = (0..4).filter_map(|n| book(&viewers, "192.0.2.1", n)).collect();
         for seat in &mut seats[2..] {
-            (0..20).for_each(|_| seat.worked(SECOND / 2));
+            (0..20).for_each(|_| seat.worked(SECOND / 2, 0));
         }
         let ending: Vec<_> = seats.iter().map(Seat::must_make_room).collect();
         assert_eq!(ending, [false, false, true, true]);

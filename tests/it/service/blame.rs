@@ -47,7 +47,7 @@ async fn an_address_with_many_dead_names_waits_behind_the_others_and_is_refused_
     let refused = many.iter().find(|reply| reply.outcome() == (429, "too-many-misses")).unwrap();
     assert!(!refused.header("retry-after").is_empty());
     assert!(many.iter().any(|reply| reply.outcome() == (200, "")));
-    // Taking turns would have put seven of the careless address's fetches among them.
+    // Hardly any of the careless address's fetches came among them.
     let order: Vec<bool> =
         forge.requests("").iter().map(|fetch| fetch.target.contains("few")).collect();
     let (first, last) = (order.iter().position(|&few| few), order.iter().rposition(|&few| few));

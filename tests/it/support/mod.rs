@@ -46,11 +46,15 @@ pub fn quadlife_in_shell(script: &str) -> Command {
     shell
 }
 
-/// The binary, confined to the first core that we may use. It needs Linux.
-pub fn quadlife_on_one_core() -> Command {
+/// The cores that we may use, such as `0-3,8`. It needs Linux.
+pub fn allowed_cores() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let cores = status.split_once("Cpus_allowed_list:").unwrap().1.trim_start();
-    let first: String = cores.chars().take_while(char::is_ascii_digit).collect();
+    status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap().trim().into()
+}
+
+/// The binary, confined to the first of them.
+pub fn quadlife_on_one_core() -> Command {
+    let first: String = allowed_cores().chars().take_while(char::is_ascii_digit).collect();
     quadlife_in_shell(&format!("exec taskset -c {first} \"$0\""))
 }
 
