@@ -19,27 +19,21 @@ use crate::{
 
 const LIFETIME: Duration = Duration::from_secs(600);
 
-/// Stands for a [`Picture`], which is too large to hash and compare for every frame. It is a hash
-/// with a secret key, so nobody can make two pictures collide.
+/// Stands for a [`Picture`], which is too large to hash for every frame.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PictureId(u64);
 
-#[derive(PartialEq, Eq, Hash)]
-struct Key {
-    picture: PictureId,
-    /// Each cell's shade, then those that they replace.
-    shades: Box<[u8]>,
-}
-
 pub(crate) struct Frames {
-    cache: Cache<Key, Bytes>,
+    /// By a hash of the picture and the shades, which leaves more room for frames.
+    cache: Cache<u64, Bytes>,
+    /// The key of those hashes, so that nobody can make two collide.
     secret: RandomState,
     metrics: Arc<Metrics>,
 }
 
 impl Frames {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
-        let weigh = |key: &Key, frame: &Bytes| key.shades.len() + frame.len();
+        let weigh = |_: &u64, frame: &Bytes| frame.len();
         let cache = budget.cache(Share::Frames, LIFETIME, weigh);
         Self { cache, secret: RandomState::new(), metrics }
     }
@@ -57,7 +51,7 @@ impl Frames {
         encode: impl FnOnce() -> Vec<u8>,
     ) -> Bytes {
         let shades = after.iter().chain(before.unwrap_or_default()).map(|shade| shade.index());
-        let key = Key { picture, shades: shades.collect() };
+        let key = self.secret.hash_one((picture, shades.collect::<Vec<u8>>()));
         let cached = self.cache.get(&key);
         self.metrics.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
         cached.unwrap_or_else(|| {

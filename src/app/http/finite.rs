@@ -54,7 +54,7 @@ pub(super) async fn in_place_of_stream(
     let mut still = visit.options.clone();
     still.delivery.frames = Some(1);
     let image = match gif(&visit.options, Priority::Spare, Wait::SPARE_IMAGE).await {
-        Err(ServiceError::Overloaded) => gif(&still, Priority::Second, Wait::IMAGE).await?,
+        Err(ServiceError::Overloaded) => gif(&still, Priority::Second, Wait::STILL).await?,
         game => game?,
     };
     // A crowd may have waited for this one image.

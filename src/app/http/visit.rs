@@ -35,8 +35,9 @@ impl Wait {
     pub const CALENDARS: Self = Self::millis(3000, 1000);
     pub const IMAGE: Self = Self::millis(3250, 1500);
     pub const ERROR_IMAGE: Self = Self::millis(3350, 1700);
-    /// A viewer who is turned away waits this long for the game, and then gets the graph alone.
+    /// A viewer who is turned away waits this long for the game, and then for the graph alone.
     pub const SPARE_IMAGE: Self = Self::millis(2000, 1200);
+    pub const STILL: Self = Self::millis(10_000, 1500);
     /// HEAD answers at once, so it reports only what the forge says within this.
     pub const CALENDARS_FOR_HEAD: Self = Self::millis(250, 250);
     /// A browser is patient, so it gets the outcome of the fetch.

@@ -16,9 +16,9 @@ const BYTE_NANOS: usize = 2;
 
 /// What a stream is expected to take.
 pub(crate) struct StreamCost {
-    /// The work for a frame that has to be drawn, and for one that is cached.
+    /// The work for a frame that has to be drawn, and for one that another viewer has just had.
     pub drawn_frame: Duration,
-    pub cached_frame: Duration,
+    pub followed_frame: Duration,
     pub frame_bytes: usize,
     pub between_frames: Duration,
 }
@@ -49,6 +49,8 @@ impl StreamCost {
         let drawing = nanos(picture.cell_lines() * line);
         let frame_bytes =
             if whole_frames { picture.cell_lines() * 3 / 2 } else { picture.cell_lines() / 3 };
-        Self { drawn_frame: playing + drawing, cached_frame: playing, frame_bytes, between_frames }
+        // Whole frames crowd each other out of the cache, so sharing them has to be seen first.
+        let followed_frame = if whole_frames { playing + drawing } else { playing };
+        Self { drawn_frame: playing + drawing, followed_frame, frame_bytes, between_frames }
     }
 }

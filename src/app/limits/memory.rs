@@ -12,9 +12,9 @@ pub(crate) struct Budget {
 /// A cache's part of the budget, in 64ths.
 #[derive(Clone, Copy)]
 pub(crate) enum Share {
-    Images = 34,
-    Calendars = 12,
-    Frames = 10,
+    Images = 28,
+    Calendars = 10,
+    Frames = 18,
     ErrorImages = 2,
     /// Each of six: unknown names, failures, first years, cache busts, misses and new streams.
     Small = 1,

@@ -21,7 +21,7 @@ const FOLLOWS_WITHIN: Duration = Duration::from_secs(2);
 const BEHIND_AT_ONCE: usize = 32;
 /// Of each core: what new seats may fill, and past what late streams are ended.
 const MOST_BOOKED: f64 = 0.8;
-const OVERLOADED: f64 = 1.0;
+const OVERLOADED: f64 = 0.9;
 /// Of what may be booked: the most for one client, if clients are limited at all.
 const MOST_BOOKED_BY_ONE: f64 = 0.25;
 
@@ -147,7 +147,7 @@ impl Seat {
         let follows = viewers.just_started.contains_key(&picture);
         self.between_frames = cost.between_frames;
         self.longest_frame = 4 * cost.drawn_frame;
-        let work = if follows { cost.cached_frame } else { cost.drawn_frame };
+        let work = if follows { cost.followed_frame } else { cost.drawn_frame };
         let needed = self.cores_for(work, cost.frame_bytes);
 
         let most = viewers.cores * MOST_BOOKED;
@@ -178,7 +178,7 @@ impl Seat {
     }
 
     /// Whether a stream that is late should end, so that the others can be on time again:
-    /// together they have come to need more than there is, and it is among the costlier.
+    /// together they have come to need nearly all there is, and it is among the costlier.
     pub fn must_make_room(&self) -> bool {
         let all = self.viewers.seated.lock().all;
         let must = all.cores > self.viewers.cores * OVERLOADED
@@ -214,8 +214,9 @@ mod tests {
 
     /// A stream that takes 0.15 of a core, or next to nothing if its frames are cached.
     fn book(viewers: &Arc<Viewers>, address: &str, picture: u64) -> Option<Seat> {
-        let (drawn_frame, cached_frame) = (SECOND.mul_f64(0.15), Duration::ZERO);
-        let cost = StreamCost { drawn_frame, cached_frame, frame_bytes: 0, between_frames: SECOND };
+        let (drawn_frame, followed_frame) = (SECOND.mul_f64(0.15), Duration::ZERO);
+        let cost =
+            StreamCost { drawn_frame, followed_frame, frame_bytes: 0, between_frames: SECOND };
         viewers.seat(client(address))?.book(picture, &cost)
     }
 
