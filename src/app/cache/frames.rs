@@ -2,7 +2,7 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    sync::Arc,
+    sync::{Arc, Weak},
     time::Duration,
 };
 
@@ -14,7 +14,7 @@ use crate::{
         limits::{Budget, Share},
         metrics::Metrics,
     },
-    art::{frame::Shade, picture::Picture},
+    art::{frame::Shade, picture::Picture, scene::Scene},
 };
 
 const LIFETIME: Duration = Duration::from_secs(600);
@@ -23,9 +23,14 @@ const LIFETIME: Duration = Duration::from_secs(600);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PictureId(u64);
 
+/// What a stream plays and how it is drawn.
+pub(crate) type Stage = (Arc<Scene>, Picture);
+
 pub(crate) struct Frames {
     /// By a hash of the picture and the shades, which leaves more room for frames.
     cache: Cache<u64, Bytes>,
+    /// Those that viewers are holding, by their hash.
+    stages: Cache<u64, Weak<Stage>>,
     /// The key of those hashes, so that nobody can make two collide.
     secret: RandomState,
     metrics: Arc<Metrics>,
@@ -35,7 +40,18 @@ impl Frames {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
         let weigh = |_: &u64, frame: &Bytes| frame.len();
         let cache = budget.cache(Share::Frames, LIFETIME, weigh);
-        Self { cache, secret: RandomState::new(), metrics }
+        let stages = budget.cache(Share::Small, LIFETIME, |_, _| size_of::<Stage>());
+        Self { cache, stages, secret: RandomState::new(), metrics }
+    }
+
+    /// An equal stage that another viewer holds, or else this one.
+    pub fn share(&self, stage: Stage) -> Arc<Stage> {
+        let key = self.secret.hash_one(&stage);
+        self.stages.get(&key).and_then(|held| held.upgrade()).unwrap_or_else(|| {
+            let stage = Arc::new(stage);
+            self.stages.insert(key, Arc::downgrade(&stage));
+            stage
+        })
     }
 
     pub fn id(&self, picture: &Picture) -> PictureId {

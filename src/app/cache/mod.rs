@@ -15,7 +15,7 @@ pub(crate) use cached_calendar::CalendarKey;
 pub(crate) use calendars::{Calendars, Demand, Found};
 pub(crate) use error_images::ErrorImages;
 pub(crate) use first_years::FirstYears;
-pub(crate) use frames::{Frames, PictureId};
+pub(crate) use frames::{Frames, PictureId, Stage};
 pub(crate) use images::Images;
 pub(crate) use payload::Payload;
 pub(crate) use redis::RedisStore;

@@ -25,6 +25,7 @@ use super::{
 };
 use crate::{
     app::{
+        cache::Stage,
         gather::Gathered,
         limits::{Priority, Seat, StreamCost, playing_time},
     },
@@ -56,27 +57,28 @@ pub(super) async fn start(
     let options = &visit.options;
     // A crowd's arrival is much work, and none of it is urgent.
     app.viewers.newcomers_turn().await;
-    let (scene, picture) = stage(&gathered.graphs, options);
-    let same_frames = (&scene, &picture, options.play, delivery);
+    let stage = app.frames.share(stage(&gathered.graphs, options));
+    let (scene, picture) = (&stage.0, &stage.1);
+    let same_frames = (scene, picture, options.play, delivery);
     let same_frames = BuildHasherDefault::<DefaultHasher>::new().hash_one(same_frames);
     let whole_frames = delivery == Delivery::Multipart || picture.colours.has_holes();
     let seat =
-        seat.book(same_frames, &StreamCost::new(&picture, whole_frames, options.play.delay))?;
+        seat.book(same_frames, &StreamCost::new(picture, whole_frames, options.play.delay))?;
 
     // Boxed, so that the usual viewer does not carry this future's size.
-    let (round, timeline) = match resume_point(visit, &scene) {
+    let (round, timeline) = match resume_point(visit, scene) {
         Some((round, generation)) => {
-            (round, Box::pin(resumed(app, visit, &scene, round, generation)).await)
+            (round, Box::pin(resumed(app, visit, scene, round, generation)).await)
         }
         None => (0, None),
     };
-    let timeline = timeline.unwrap_or_else(|| Timeline::streamed(&scene, &options.play, round));
+    let timeline = timeline.unwrap_or_else(|| Timeline::streamed(scene, &options.play, round));
     let viewer = Box::new(Viewer {
         gathered: gathered.clone(),
         has_new_graphs: false,
         options: options.clone(),
-        screen: Screen::new(picture, delivery, &app.frames),
-        scene,
+        screen: Screen::new(picture.clone(), delivery, &app.frames),
+        stage,
         timeline,
         round,
         due: Instant::now(),
@@ -129,7 +131,7 @@ struct Viewer {
     gathered: Gathered,
     has_new_graphs: bool,
     options: Options,
-    scene: Arc<Scene>,
+    stage: Arc<Stage>,
     timeline: Timeline,
     round: usize,
     screen: Screen,
@@ -182,13 +184,13 @@ impl Viewer {
                 return frame;
             }
             if std::mem::take(&mut self.has_new_graphs) {
-                let (scene, picture) = stage(&self.gathered.graphs, &self.options);
-                if self.screen.try_picture(picture, &self.app.frames) {
-                    self.scene = scene;
+                let stage = self.app.frames.share(stage(&self.gathered.graphs, &self.options));
+                if self.screen.try_picture(stage.1.clone(), &self.app.frames) {
+                    self.stage = stage;
                 }
             }
             self.round += 1;
-            self.timeline = Timeline::streamed(&self.scene, &self.options.play, self.round);
+            self.timeline = Timeline::streamed(&self.stage.0, &self.options.play, self.round);
         }
     }
 }

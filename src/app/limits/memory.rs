@@ -12,11 +12,11 @@ pub(crate) struct Budget {
 /// A cache's part of the budget, in 64ths.
 #[derive(Clone, Copy)]
 pub(crate) enum Share {
-    Images = 28,
+    Images = 27,
     Calendars = 10,
     Frames = 18,
     ErrorImages = 2,
-    /// Each of six: unknown names, failures, first years, cache busts, misses and new streams.
+    /// Each of seven: unknown names, failures, first years, cache busts, misses, new streams, stages.
     Small = 1,
 }
 
