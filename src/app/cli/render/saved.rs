@@ -35,7 +35,7 @@ pub(super) fn graphs(
         let calendars: Vec<_> = calendars.collect::<Result<_, _>>()?;
         if years.is_career() {
             check_years(files, &calendars, years)?;
-        } else if calendars[0].calendar.levels().len() > 54 * 7 {
+        } else if calendars[0].calendar.is_over_a_year() {
             // It is drawn as `year=all` is, so the same parameters go with it.
             Options::from_query(&format!("{}&year=all", options.query()))
                 .with_context(|| format!("{} holds several years", files[0].display()))?;
