@@ -3,7 +3,7 @@
 //! - [`life`]: classic, two-colour and quad life under any Life-like rule, on a
 //!   board, a torus or an endless plane; and the [immunity world](life::immunity).
 //! - [`pattern`]: reading and writing pattern files.
-//! - [`render()`]: a contribution [`Calendar`] as a GIF, SVG, PNG or JSON. This and the
+//! - `render`: a contribution `Calendar` as a GIF, SVG, PNG or JSON. This and the
 //!   binary need the `service` feature, which is on by default.
 //!
 //! ```

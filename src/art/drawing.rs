@@ -87,6 +87,7 @@ impl Drawing {
         let (scene, first) = (Scene::new(&people, &scene_options), &people[0]);
         let look = options.look_in(format);
         let (mut play, mut length) = (options.play, options.most_frames());
+        play.rules = play.rules.normalised();
         let output = match format {
             Format::Gif => Output::Gif(picture(&scene, &look)),
             Format::Svg => Output::Svg(Svg {
@@ -108,6 +109,9 @@ impl Drawing {
                 board: scene.rows_as_text(),
             }),
         };
+        if format == Format::Json {
+            play.shading = Default::default();
+        }
         if matches!(format, Format::Png | Format::Json) {
             (play.delay, play.hold) = Default::default();
         }
@@ -119,8 +123,9 @@ impl Drawing {
     }
 
     pub fn render(&self) -> Vec<u8> {
-        let round =
-            |geometry, length| self.round(length).map(move |f| Geometry::complete(geometry, f));
+        let round = |geometry, length| {
+            self.round(length).map(move |f| Geometry::with_scoreboard(geometry, f))
+        };
         match &self.output {
             Output::Gif(picture) => animate(Looping::new(picture), self.length, |length| {
                 round(&picture.geometry, length)
@@ -129,7 +134,7 @@ impl Drawing {
             Output::Png(picture, generation) => {
                 let frame = self.round(self.length).take(generation + 1).last();
                 let Frame { shades, .. } =
-                    picture.geometry.complete(frame.expect("a round has a frame"));
+                    picture.geometry.with_scoreboard(frame.expect("a round has a frame"));
                 png::still(&picture.paint(&shades), &picture.colours)
             }
             Output::Json(facts) => {

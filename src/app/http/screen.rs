@@ -52,7 +52,7 @@ impl Screen {
     }
 
     pub fn show(&mut self, frame: Frame, frames: &Frames) -> Bytes {
-        let (picture, frame) = (&self.picture, self.picture.geometry.complete(frame));
+        let (picture, frame) = (&self.picture, self.picture.geometry.with_scoreboard(frame));
         let shades = &frame.shades;
         let bytes = match &mut self.writer {
             Some(writer) => {

@@ -9,10 +9,11 @@ pub(crate) const MOST_BYTES: usize = 4_500_000;
 
 /// A format whose file is a start, a piece for each frame, and an end.
 pub(crate) trait Animation {
+    /// A piece may be dropped and asked for again, so it must not depend on earlier calls.
     fn frame(&mut self, before: Option<&Frame>, frame: &Frame) -> Vec<u8>;
 
     /// The start and the end, for frames that stay this long.
-    fn around(&self, durations: &[Duration]) -> [Vec<u8>; 2];
+    fn start_and_end(&self, durations: &[Duration]) -> [Vec<u8>; 2];
 }
 
 /// The longest round of at most `length` frames that fits in [`MOST_BYTES`].
@@ -40,7 +41,7 @@ pub(crate) fn animate<Frames: Iterator<Item = Frame>>(
         }
         encoded.truncate(count);
         let durations: Vec<_> = encoded.iter().map(|(frame, _)| frame.duration).collect();
-        let [start, end] = format.around(&durations);
+        let [start, end] = format.start_and_end(&durations);
         if start.len() + bytes + end.len() <= MOST_BYTES || count == 1 {
             let pieces = encoded.iter().map(|(_, piece)| &piece[..]);
             return [&start[..]]

@@ -142,7 +142,7 @@ impl Animation for Looping<'_> {
         [note, self.writer.change(self.picture, before, &frame.shades, frame.duration)].concat()
     }
 
-    fn around(&self, _: &[Duration]) -> [Vec<u8>; 2] {
+    fn start_and_end(&self, _: &[Duration]) -> [Vec<u8>; 2] {
         [self.header.clone(), vec![TRAILER]]
     }
 }

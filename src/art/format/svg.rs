@@ -34,7 +34,7 @@ pub(crate) struct Svg {
 impl Svg {
     /// A whole file of one frame.
     pub fn still(&self, shades: &[Shade]) -> Vec<u8> {
-        let [start, end] = (&self).around(&[]);
+        let [start, end] = (&self).start_and_end(&[]);
         [start, self.cells(shades, 0).into(), end].concat()
     }
 
@@ -185,7 +185,7 @@ impl Animation for &Svg {
         self.cells(&frame.shades, frame.generation).into()
     }
 
-    fn around(&self, durations: &[Duration]) -> [Vec<u8>; 2] {
+    fn start_and_end(&self, durations: &[Duration]) -> [Vec<u8>; 2] {
         [self.start().into(), self.end(durations).into()]
     }
 }

@@ -89,7 +89,9 @@ impl fmt::Display for Years {
 /// Whether a GIF is endless or finite, and how long a finite image is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Delivery {
+    /// True asks for a finite GIF, and false for the endless one.
     pub camo: Option<bool>,
+    /// github4life's name for a finite image of 250 generations.
     pub seed: bool,
     pub frames: Option<usize>,
 }
@@ -123,7 +125,7 @@ impl Options {
             Style::Lively => Self {
                 style,
                 play: Play {
-                    shading: Shading::AGE,
+                    shading: Shading::age(),
                     sweep: true,
                     sparks: true,
                     delay: Duration::from_millis(160),

@@ -32,9 +32,14 @@ impl Geometry {
             Place::BesideBand(_) => BAND_LABELS + BRACKETS,
             _ => 0,
         });
-        let top = margin(|l| COLUMN_LABELS * usize::from(matches!(l.place, Place::AboveColumn(_))));
-        let below =
-            margin(|l| COLUMN_LABELS * usize::from(matches!(l.place, Place::BelowColumn(_))));
+        let top = margin(|label| match label.place {
+            Place::AboveColumn(_) => COLUMN_LABELS,
+            _ => 0,
+        });
+        let below = margin(|label| match label.place {
+            Place::BelowColumn(_) => COLUMN_LABELS,
+            _ => 0,
+        });
         let mut geometry = Self {
             left: padding + left,
             top: padding + top,

@@ -96,7 +96,7 @@ impl Geometry {
     }
 
     /// A scene's frame with a shade for every slot of this grid, a scoreboard's too.
-    pub fn complete(&self, frame: Frame) -> Frame {
+    pub fn with_scoreboard(&self, frame: Frame) -> Frame {
         match &self.scoreboard {
             Some(scoreboard) => Frame { shades: scoreboard.shades(&frame, self.columns), ..frame },
             None => frame,

@@ -103,7 +103,9 @@ impl Generations {
     fn watch_for_settling(&mut self, number: usize, levels: &[Level]) {
         let is_open = self.sweep.as_ref().is_none_or(|sweep| sweep.has_opened(number));
         let can_tell = is_open && self.universe.has_no_hidden_state();
-        if self.history.take_if(|history| can_tell && history.repeats(levels)).is_some() {
+        let Some(history) = self.history.as_mut().filter(|_| can_tell) else { return };
+        if history.repeats(levels) {
+            self.history = None;
             self.length = self.length.min(number + LINGER + self.closing_steps());
         }
     }

@@ -26,7 +26,9 @@ impl Sweep {
         // A front is an arrowhead in each band, which treats all contestants alike.
         let lag = |row: usize| {
             let rows = &scene.band_of(row).rows;
-            ((2 * row + 1).abs_diff(rows.start + rows.end) / 2).min(u8::MAX.into()) as u8
+            let (above, below) = (row - rows.start, rows.end - 1 - row);
+            let from_the_middle = above.abs_diff(below) / 2;
+            u8::try_from(from_the_middle).unwrap_or(u8::MAX)
         };
         let lags: Vec<u8> = (0..scene.height()).map(lag).collect();
         let end = scene.width + usize::from(lags.iter().copied().fold(0, u8::max));

@@ -43,6 +43,15 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// The same rules, with defaults for whatever their game ignores.
+    pub fn normalised(self) -> Self {
+        let defaults = Self::default();
+        match self.game {
+            GameName::Immunity => Self { edges: defaults.edges, ..self },
+            _ => Self { immunity: defaults.immunity, ..self },
+        }
+    }
+
     pub(super) fn topology(&self, scene: &Scene) -> Topology {
         Topology::new(scene, if self.game == GameName::Immunity { Edges::Wrap } else { self.edges })
     }
@@ -84,7 +93,7 @@ impl ImmunityOptions {
     }
 }
 
-/// A level for each level.
+/// What each of the levels 0 to 4 turns into.
 type LevelMap = [Level; 5];
 
 enum Engine {
@@ -113,8 +122,8 @@ impl Engine {
             }
         };
         // A torus with one column that is kept dead is a cylinder.
-        let dead_columns = usize::from(topology.ends_meet && !topology.sides_meet);
-        let edges = if topology.ends_meet { Edges::Wrap } else { Edges::Dead };
+        let dead_columns = usize::from(topology.top_meets_bottom && !topology.sides_meet);
+        let edges = if topology.top_meets_bottom { Edges::Wrap } else { Edges::Dead };
         let game = game.with_rule(rules.rule).with_decay(rules.decay);
         Self::Board {
             board: Board::new(scene.width + dead_columns, scene.height(), game).with_edges(edges),
@@ -137,7 +146,7 @@ pub(super) struct Universe {
     scene: Arc<Scene>,
     topology: Topology,
     engine: Engine,
-    /// The columns and rows that hold no day.
+    /// The `(x, y)` of each slot that holds no day.
     blanks: Vec<(usize, usize)>,
     /// Who owns each slot's cell, or owned it last. Empty unless it is a contest.
     owners: Vec<u8>,

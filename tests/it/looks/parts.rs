@@ -196,9 +196,9 @@ async fn a_parameter_that_changes_no_byte_of_a_format_causes_no_render() {
     let (_forge, server) = crate::support::server::start(&[]).await;
     let same = [
         ("svg", "scale=3&generation=4&tz=-5&camo"),
-        ("gif", "generation=4&dark=false&theme=light&seed"),
+        ("gif", "generation=4&dark=false&theme=light&seed&random_seed=2"),
         ("png", "frames=9&delay=300&hold=0&replay=no"),
-        ("json", "theme=nord&scale=1&labels=no&caption&delay=300&padding=3"),
+        ("json", "theme=nord&scale=1&labels=no&caption&delay=300&padding=3&shade=age"),
     ];
     for (renders, (format, query)) in (1..).zip(same) {
         let first = server.get(&format!("/ada.{format}?frames=3")).await;

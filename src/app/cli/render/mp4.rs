@@ -37,7 +37,7 @@ pub(super) fn write(path: &Path, graphs: &Graphs, options: &Options) -> anyhow::
     let (mut end, mut written) = (Duration::ZERO, Duration::ZERO);
     for frame in frames {
         end += frame.duration;
-        let raster = picture.paint(&picture.geometry.complete(frame).shades);
+        let raster = picture.paint(&picture.geometry.with_scoreboard(frame).shades);
         let image = ppm::still(&raster, &picture.colours);
         while written + tick / 2 <= end {
             video.add(&image)?;

@@ -23,7 +23,7 @@ use self::{
 use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals};
 use crate::{
     life::{Edges, Rule, Topology},
-    pattern::{GZIP_SIGNATURE, MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
+    pattern::{MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
 };
 
 const DEFAULT_STEPS: u64 = 100;
@@ -244,13 +244,17 @@ impl Run {
 /// Reads a file, and prints its warnings.
 fn read_pattern(path: &Path) -> anyhow::Result<Pattern> {
     let mut bytes = read_file(path, MOST_FILE_BYTES)?;
-    // Golly's own collection has plain text under such a name.
-    if has_extension(path, "gz") && bytes.starts_with(&GZIP_SIGNATURE) {
+    if has_extension(path, "gz") {
         let packed = std::mem::take(&mut bytes);
         // One byte past the limit is enough for the parser to refuse.
         let mut unpacked = MultiGzDecoder::new(&packed[..]).take(MOST_FILE_BYTES as u64 + 1);
         let read = unpacked.read_to_end(&mut bytes);
-        read.with_context(|| format!("cannot unpack {} as gzip", path.display()))?;
+        read.with_context(|| {
+            format!(
+                "cannot unpack {} as gzip (if it is plain text, drop .gz from its name)",
+                path.display()
+            )
+        })?;
     }
     let pattern = Pattern::parse(&bytes).with_context(|| path.display().to_string())?;
     for warning in &pattern.warnings {

@@ -16,9 +16,9 @@ use crate::{
 
 type Arrange = fn(&Calendar, WeekStart) -> Scene;
 
-/// The layouts of one calendar, by the names that the `layout` parameter takes.
-const LAYOUTS: [(&str, Arrange); 3] =
-    [("calendar", weeks::arrange), ("split", split::arrange), ("square", square::arrange)];
+/// The layouts of one calendar, by the names that the `layout` parameter takes. The first is the default.
+const LAYOUTS: &[(&str, Arrange)] =
+    &[("calendar", weeks::arrange), ("split", split::arrange), ("square", square::arrange)];
 
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];

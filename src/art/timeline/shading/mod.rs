@@ -20,16 +20,18 @@ struct LiveCell<'a> {
 /// Gives a live cell a strength from 2 to 4. Strength 1 is left for a cell that has just died.
 type Strength = fn(&LiveCell<'_>) -> u8;
 
-/// By the names that the `shade` parameter takes. `level` shows the game's own levels.
-const SHADINGS: [(&str, Option<Strength>); 3] =
-    [("level", None), ("age", Some(age::strength)), ("density", Some(density::strength))];
+/// By the names that the `shade` parameter takes. The first, the default, shows the game's own levels.
+const SHADINGS: &[(&str, Option<Strength>)] =
+    &[("level", None), ("age", Some(age::strength)), ("density", Some(density::strength))];
 
 /// A line of the table of shadings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Shading(usize);
 
 impl Shading {
-    pub const AGE: Self = Self(1);
+    pub fn age() -> Self {
+        Self::all().find(|(name, _)| *name == "age").expect("it is in the table").1
+    }
 
     pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         SHADINGS.iter().enumerate().map(|(line, (name, _))| (*name, Self(line)))
@@ -68,14 +70,14 @@ impl Shader {
 
     pub fn shade(&mut self, generation: &Generation) -> Vec<Shade> {
         let slots = 0..generation.levels.len();
-        let mut shade = |slot| {
+        let shade = |slot| {
             let strength = match self.strength {
                 Some(strength) => self.with_trails(strength, generation, slot),
                 None => self.level(generation, slot),
             };
             Shade::new(generation.owner(slot), strength)
         };
-        slots.map(&mut shade).collect()
+        slots.map(shade).collect()
     }
 
     fn level(&self, generation: &Generation, slot: usize) -> u8 {

@@ -53,10 +53,11 @@ impl Sparks {
         let mut launches = Vec::new();
         for team in self.launchers.chunks_mut(team_size) {
             let rows = team[0].rows.start..team[team_size - 1].rows.end;
-            let slots = slots(scene, &rows);
-            let moving = count(&moving[slots.clone()]);
+            let area = slots(scene, &rows);
+            let movers = count(&moving[area.clone()]);
             for (kind, ship) in SHIPS.iter().enumerate() {
-                let is_due = team[0].reloading[kind] == 0 && moving * ship.quiet < slots.len();
+                let is_due =
+                    team[0].reloading[kind] == 0 && movers * ship.slots_per_mover < area.len();
                 if let Some(aimed) = is_due.then(|| aim(team, ship, &view)).flatten() {
                     team.iter_mut().for_each(|launcher| launcher.reloading[kind] = ship.reload);
                     launches.extend(aimed);

@@ -13,10 +13,10 @@ const SPACESHIP: &[&str] = &["o..o.", "....o", "o...o", ".oooo", "....."];
 /// A ship, and when it may be launched.
 pub(super) struct Ship {
     rows: &'static [&'static str],
-    /// Fewer than one of this many slots of the band may be moving,
-    pub quiet: usize,
-    /// and none this near, so that the launch wrecks no earlier one.
-    berth: Option<usize>,
+    /// It is launched only while the band has more than this many slots for each moving cell.
+    pub slots_per_mover: usize,
+    /// Nothing may move this near, so that the launch wrecks no earlier one.
+    clearance: Option<usize>,
     /// The columns ahead that it would like to have to itself, and the most live cells it takes there.
     runway: usize,
     most_obstacles: usize,
@@ -24,12 +24,12 @@ pub(super) struct Ship {
     pub reload: usize,
 }
 
-/// The first that can be launched is. A spaceship with a clear way ahead outruns whatever is behind.
+/// In order of preference. A spaceship with a clear way ahead outruns whatever is behind.
 #[rustfmt::skip]
 pub(super) const SHIPS: [Ship; 3] = [
-    Ship { rows: SPACESHIP, quiet: 6, berth: None, runway: 9, most_obstacles: 0, reload: 16 },
-    Ship { rows: GLIDER, quiet: 16, berth: Some(4), runway: 2, most_obstacles: usize::MAX, reload: 2 },
-    Ship { rows: SPACESHIP, quiet: 16, berth: Some(2), runway: 9, most_obstacles: usize::MAX, reload: 4 },
+    Ship { rows: SPACESHIP, slots_per_mover: 6, clearance: None, runway: 9, most_obstacles: 0, reload: 16 },
+    Ship { rows: GLIDER, slots_per_mover: 16, clearance: Some(4), runway: 2, most_obstacles: usize::MAX, reload: 2 },
+    Ship { rows: SPACESHIP, slots_per_mover: 16, clearance: Some(2), runway: 9, most_obstacles: usize::MAX, reload: 4 },
 ];
 
 pub(super) struct Launch {
@@ -61,16 +61,17 @@ impl View<'_> {
         let (width, length) = (self.scene.width, ship.rows[0].len());
         let (x, y) = (day % width, day / width);
         let middle = if leftwards { x.saturating_sub(length / 2) } else { x + length / 2 };
-        let columns = around(middle, length, &(0..width))?;
-        let rows = around(y, ship.rows.len(), band)?;
+        let columns = centred_on(middle, length, &(0..width))?;
+        let rows = centred_on(y, ship.rows.len(), band)?;
 
         let count_in = |cells: &[bool], columns: Range<usize>, margin: usize| {
             let rows = widened(&rows, margin, band);
             rows.map(|y| count(&cells[y * width..][columns.clone()])).sum::<usize>()
         };
-        let moves_within =
-            |berth| count_in(self.moving, widened(&columns, berth, &(0..width)), berth) > 0;
-        if ship.berth.is_some_and(moves_within) {
+        let moves_within = |clearance| {
+            count_in(self.moving, widened(&columns, clearance, &(0..width)), clearance) > 0
+        };
+        if ship.clearance.is_some_and(moves_within) {
             return None;
         }
         let runway = if leftwards {
@@ -102,7 +103,7 @@ impl View<'_> {
 }
 
 /// `length` places around `middle`, moved to lie within `bounds`.
-fn around(middle: usize, length: usize, bounds: &Range<usize>) -> Option<Range<usize>> {
+fn centred_on(middle: usize, length: usize, bounds: &Range<usize>) -> Option<Range<usize>> {
     let latest = bounds.end.checked_sub(length).filter(|&latest| latest >= bounds.start)?;
     let start = middle.saturating_sub(length / 2).clamp(bounds.start, latest);
     Some(start..start + length)

@@ -20,9 +20,10 @@ fn a_file_named_gz_is_unpacked() {
     ];
     files.iter().for_each(|(name, bytes)| fs::write(folder.path(name), bytes).unwrap());
     let run = |name| folder.quadlife(&format!("run {name} --print population"));
-    for name in ["a.rle.GZ", "joined.gz", "plain.gz"] {
+    for name in ["a.rle.GZ", "joined.gz"] {
         assert_eq!(run(name).success(), "3\n", "{name}");
     }
+    run("plain.gz").failure(1, "if it is plain text, drop .gz from its name");
     run("cut.gz").failure(1, "cannot unpack cut.gz as gzip");
     run("huge.gz").failure(1, "larger than the limit of 64 MiB");
     run("misnamed.rle").failure(1, "a name that ends in .gz");
