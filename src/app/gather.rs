@@ -208,15 +208,28 @@ impl Gathering<'_> {
         !with.is_empty() && !vs.iter().any(|rival| rival.account() == Some(account))
     }
 
+    /// Why a calendar cannot take its place in this picture.
+    fn flaw(&self, key: &CalendarKey, activity: &Activity) -> Option<String> {
+        let first = activity.calendar.first();
+        let is_that_year = key.year.is_none_or(|year| first == jiff::civil::date(year, 1, 1));
+        if self.options.source.years.is_career() && !is_that_year {
+            Some(format!("it starts on {first}, and so is not that year's"))
+        } else if self.is_merged(&key.account) && !activity.has_counts() {
+            Some("it has no counts, which merging needs".into())
+        } else {
+            None
+        }
+    }
+
     async fn calendar(&self, key: &CalendarKey, demand: Demand) -> Result<Found, ServiceError> {
         let error = match self.gatherer.calendars.get(key, demand, self.deadline).await {
-            Ok(found) if found.activity.has_counts() || !self.is_merged(&key.account) => {
-                return Ok(found);
-            }
-            Ok(_) => {
-                let cause = CalendarError("it has no counts, which merging needs".into());
-                ServiceError::Fetch(key.account.clone(), FetchError::Markup(cause))
-            }
+            Ok(found) => match self.flaw(key, &found.activity) {
+                Some(flaw) => ServiceError::Fetch(
+                    key.account.clone(),
+                    FetchError::Markup(CalendarError(flaw)),
+                ),
+                None => return Ok(found),
+            },
             Err(error) => error,
         };
         let says_which = matches!(error, ServiceError::Fetch(_, FetchError::NotFound));

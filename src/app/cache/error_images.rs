@@ -20,7 +20,7 @@ const LIFETIME: Duration = Duration::from_secs(60);
 const LONGEST_QUEUEING: Duration = Duration::from_millis(250);
 /// About how long one takes at scale 1.
 const DRAWING_TIME: Duration = Duration::from_millis(1);
-const NO_DETAILS: &str = "The server is too busy to draw the details. Reload in a moment.";
+const NO_DETAILS: &str = "Open this image by itself to see the details.";
 
 /// The message, and how it is drawn.
 type Key = (String, Look, Format);

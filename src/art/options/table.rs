@@ -219,7 +219,7 @@ pub(crate) static PARAMETERS: [Parameter; 37] = [
 
     // The delivery
     Parameter {
-        name: "frames", label: "Generations at most", help: "The most generations to show; 50 without it, or a whole lively round",
+        name: "frames", label: "Generations at most", help: "The most generations to show: 50, or 150 if lively, unless it is given",
         kind: Number(1, 1000, |o, frames| o.delivery.frames = Some(frames as usize)),
         get: |o| optional(o.delivery.frames),
     },

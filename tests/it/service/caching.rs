@@ -106,11 +106,11 @@ async fn an_unknown_name_is_remembered() {
 
 #[tokio::test]
 async fn the_caches_stay_within_their_bytes() {
-    let (_forge, server) = start(&[("QUADLIFE_CACHE_MB", "1")]).await;
+    let (_forge, server) = start(&[("QUADLIFE_CACHE_MB", "2")]).await;
     let mut served = 0;
-    for login in 0..16 {
+    for login in 0..24 {
         served += server.get(&format!("/{login}.gif?camo")).await.body.len();
     }
-    assert!(served > 2 << 20);
-    assert!((1 << 18..1 << 20).contains(&server.metric("cache_bytes").await));
+    assert!(served > 3 << 20);
+    assert!((1 << 19..2 << 20).contains(&server.metric("cache_bytes").await));
 }

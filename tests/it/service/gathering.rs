@@ -208,3 +208,12 @@ async fn one_cached_heatmap_serves_every_time_zone() {
     assert_eq!(busy_day("-5").await.tomorrow().unwrap(), busy_day("UTC").await);
     assert_eq!(forge.hits(""), 1);
 }
+
+#[tokio::test]
+async fn a_forge_that_ignores_the_year_gives_an_error_and_no_career_of_copies() {
+    let (forge, server) = start(&[]).await;
+    forge.answer("/ada/", Year::of("ada").page());
+    let reply = server.get("/ada.json?year=2019-2020").await;
+    assert_eq!(reply.outcome(), (502, "unknown-markup"));
+    assert!(reply.text().contains("ada in 2020") && reply.text().contains("starts on 2019-01-01"));
+}

@@ -74,8 +74,14 @@ fn causes(error: &ServiceError, choices: Choices, sites: &Sites) -> Vec<Cause> {
         ServiceError::Value(error) => bad_value(error),
         _ => {
             let naming = |account| field_naming(account, &choices.options, sites);
-            let field = error.account().and_then(naming).unwrap_or("user");
-            Cause { field, message: format!("{error}."), beside_field: format!("{error}.") }
+            let list = error.account().and_then(naming);
+            let whence =
+                list.map(|list| format!(" The address names them in {list}=.")).unwrap_or_default();
+            Cause {
+                field: list.unwrap_or("user"),
+                message: format!("{error}.{whence}"),
+                beside_field: format!("{error}."),
+            }
         }
     };
     let others = choices.errors.iter().filter(|other| other.name != first.field).map(bad_value);

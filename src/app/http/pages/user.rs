@@ -41,6 +41,8 @@ struct Heading {
     summary: String,
     /// The forge and the profile's URL. The demo has neither.
     profile: Option<(Forge, String)>,
+    /// With other accounts in the picture, the forge is only the first one's.
+    is_alone: bool,
     when_empty: Option<&'static str>,
 }
 
@@ -85,6 +87,7 @@ fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) ->
         title: if is_alone { subject.name().into() } else { names.join(" vs ") },
         summary: format!("{what}, {}", people[0].span_in_words()),
         profile,
+        is_alone,
         when_empty: is_empty.then_some(if options.play.sparks {
             "This graph has no contributions, so all that moves comes from sparks. \
              Work in private counts only if the profile is set to show it."
