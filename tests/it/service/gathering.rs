@@ -93,9 +93,15 @@ async fn all_starts_at_the_first_year_with_a_contribution() {
 
     assert_eq!(server.get("/nobody.json?year=all").await.outcome(), (404, "not-found"));
     assert_eq!(forge.hits("/nobody/"), 1);
-    forge.answer("/idle/", Year::in_year("idle", 2010).page());
+    let empty = |year| {
+        let busy = Year::in_year("idle", year);
+        Year { levels: "0".repeat(busy.levels.len()), ..busy }
+    };
+    for year in Year::FIRST..=this_year() {
+        forge.answer(&format!("/idle/contributions?from={year}"), empty(year).page());
+    }
     let idle = server.get("/idle.json?year=all").await;
-    assert_eq!(idle.json()["levels"], "0".repeat(365));
+    assert_eq!(idle.json()["levels"], empty(this_year()).levels);
 }
 
 #[tokio::test]
