@@ -30,13 +30,14 @@ impl Generation {
     }
 
     pub fn alive_by_owner(&self) -> Vec<usize> {
-        let alive = |owner: usize| {
-            let slots = self.levels.iter().enumerate();
-            slots
-                .filter(|&(slot, level)| level.is_alive() && self.owner(slot) == owner as u8)
-                .count()
-        };
-        (0..self.owner_count).map(alive).collect()
+        if self.owners.is_empty() {
+            return vec![self.levels.iter().filter(|level| level.is_alive()).count()];
+        }
+        let mut alive = vec![0; self.owner_count];
+        for (level, &owner) in self.levels.iter().zip(&self.owners) {
+            alive[usize::from(owner)] += usize::from(level.is_alive());
+        }
+        alive
     }
 }
 

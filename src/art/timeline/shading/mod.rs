@@ -69,6 +69,10 @@ impl Shader {
     }
 
     pub fn shade(&mut self, generation: &Generation) -> Vec<Shade> {
+        if !self.shows_true_graph && !self.scene.is_contest() {
+            // The game's own levels, which most viewers watch, need no look at each slot.
+            return generation.levels.iter().copied().map(Shade::from).collect();
+        }
         let slots = 0..generation.levels.len();
         let shade = |slot| {
             let strength = match self.strength {
