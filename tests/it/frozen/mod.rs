@@ -65,3 +65,19 @@ fn content(bytes: &[u8]) -> String {
         _ => digest(bytes),
     }
 }
+
+/// What a JSON answer says, or what an SVG draws, without the markup that holds it together.
+fn parts(text: &str) -> String {
+    if let Ok(json) = serde_json::from_str::<Value>(text) {
+        let fields = ["counts", "board", "scores"].map(|field| json[field].to_string());
+        return format!("{} {}", content(text.as_bytes()), digest(fields.join(" ").as_bytes()));
+    }
+    let is_drawn = |part: &&str| {
+        let starts = ["<path ", "<text ", "<title>", r#"<rect class="l"#, r#"<rect class="faint"#];
+        starts.iter().any(|start| part.starts_with(start)) || part.contains("{fill:")
+    };
+    let marked = text.replace('<', "\n<");
+    let drawn: String = marked.lines().filter(is_drawn).collect();
+    let timing = text.split_once("animation:").and_then(|(_, rest)| rest.split_once(" infinite"));
+    format!("{} {}", digest(drawn.as_bytes()), timing.unwrap_or_default().0)
+}

@@ -2,7 +2,7 @@
 
 use jiff::civil::date;
 
-use super::{animation, assert_unchanged, cases, content};
+use super::{animation, assert_unchanged, cases, content, parts};
 use crate::support::{CAMO, server::start, year::Year};
 
 const FROZEN: &str = include_str!("routes.txt");
@@ -31,6 +31,8 @@ async fn released_urls_give_the_same_headers_and_pictures() {
             String::new()
         } else if reply.is_stream() {
             format!(" endless {}", animation(&reply.frames(9).await))
+        } else if agent == "parts" {
+            format!(" {}", parts(&reply.finish().await.text()))
         } else {
             format!(" {}", content(&reply.finish().await.body))
         };
