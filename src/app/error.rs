@@ -61,7 +61,7 @@ impl ServiceError {
                     FetchError::Limited(_) | FetchError::Busy => {
                         (Status::SERVICE_UNAVAILABLE, "Try again shortly")
                     }
-                    FetchError::Failed(_) | FetchError::Markup(_) => {
+                    FetchError::Failed(_) | FetchError::Refused(_) | FetchError::Markup(_) => {
                         (Status::BAD_GATEWAY, "Could not get the graph")
                     }
                     FetchError::TooSlow => (Status::GATEWAY_TIMEOUT, "The forge is too slow"),

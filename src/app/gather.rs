@@ -181,9 +181,9 @@ impl Gathering<'_> {
             Subject::User(account) => account,
             Subject::Demo(person) => return Ok(Career::made_up(demo_years(*person, years))),
         };
-        let years: Vec<Option<i16>> = match years {
-            Years::Range(years) => years.clone().map(Some).collect(),
-            _ => vec![None],
+        let years: Vec<Option<i16>> = match years.range() {
+            Some(years) => years.map(Some).collect(),
+            None => vec![None],
         };
         let anew = self.options.source.cachebust && self.gatherer.calendars.may_bust(account);
         let demand = self.demand(account, anew);

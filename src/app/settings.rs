@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches, Command};
 use url::Url;
 
 use crate::app::{
-    forge::{Forge, Forges, Sites},
+    forge::{Forge, Forges, Sites, Tokens},
     logs::LogFormat,
     metrics::Metrics,
 };
@@ -67,9 +67,8 @@ pub(crate) struct Settings {
 pub(crate) struct ForgeSettings {
     #[command(flatten)]
     sites: Sites,
-    /// Lets GraphQL step in when GitHub's page fails
-    #[arg(long, env = "GITHUB_TOKEN", hide_env_values = true, value_name = "TOKEN")]
-    github_token: Option<String>,
+    #[command(flatten)]
+    tokens: Tokens,
 }
 
 impl ForgeSettings {
@@ -79,7 +78,7 @@ impl ForgeSettings {
 
     /// `rate` is fetches a second, in place of each forge's own.
     pub fn client(&self, rate: Option<u32>, metrics: Arc<Metrics>) -> anyhow::Result<Forges> {
-        Forges::new(self.sites(), self.github_token.as_deref(), rate, metrics)
+        Forges::new(self.sites(), self.tokens.clone(), rate, metrics)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    calendar::{Activity, Calendar, Graph, Graphs},
+    calendar::{Activity, Calendar, Graph, Graphs, Origin},
     format::{
         Format, animate,
         gif::{self, Looping},
@@ -34,7 +34,7 @@ use super::{
 /// ```
 pub fn render(user: &str, calendar: &Calendar, options: &Options, format: Format) -> Vec<u8> {
     let years = vec![Arc::new(calendar.clone().into())];
-    let graph = Graph { login: user.into(), name: user.into(), years };
+    let graph = Graph::named(user, Origin::Other, years);
     Drawing::new(&graph.into(), options, format).render()
 }
 

@@ -8,6 +8,7 @@ mod replace;
 mod run;
 mod serve;
 mod signals;
+mod source;
 mod unknown;
 mod video;
 

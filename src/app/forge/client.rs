@@ -2,10 +2,8 @@
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
-use anyhow::Context;
 use futures_util::future::{Either, select};
 use jiff::Timestamp;
-use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use tokio::{
     sync::Semaphore,
@@ -14,17 +12,17 @@ use tokio::{
 
 use super::{
     account::{Account, Sites},
-    description::LOGIN,
     error::FetchError,
-    exchange::{exchange, http_client},
     gate::{Gate, Requester},
     github::{graphql, page},
     pause::Pause,
+    requests::{Request, Requests},
     table::Forge,
+    tokens::Tokens,
 };
 use crate::{
     app::{limits::cores, metrics::Metrics},
-    art::calendar::{Activity, CalendarError},
+    art::calendar::{Activity, CalendarError, career_start, today},
 };
 
 /// The longest that a fetch goes on, queueing and fallback included.
@@ -41,24 +39,18 @@ struct Attempt<'a, T> {
     /// Its name in logs and metrics.
     source: &'static str,
     gate: &'a Gate,
-    request: RequestBuilder,
+    request: Request,
     parse: Parser<T>,
     /// Whether its failure says that the forge is in trouble.
     is_vital: bool,
 }
 
-/// GitHub's API has a gate of its own, since it is limited apart from the page.
-struct Api {
-    token: String,
-    gate: Gate,
-}
-
 pub(crate) struct Forges {
-    http: Client,
-    sites: Sites,
+    requests: Requests,
     /// In the order of [`Forge::ALL`].
     gates: [Gate; Forge::ALL.len()],
-    api: Option<Api>,
+    /// GitHub's API is limited apart from its page.
+    api_gate: Gate,
     /// More threads would only take the cores from requests and streams.
     parsers: Semaphore,
     metrics: Arc<Metrics>,
@@ -67,23 +59,22 @@ pub(crate) struct Forges {
 impl Forges {
     pub fn new(
         sites: Sites,
-        token: Option<&str>,
+        tokens: Tokens,
         rate: Option<u32>,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<Self> {
         let gate = |forge: Forge| Gate::new(rate.unwrap_or(forge.0.fetches_a_second));
         Ok(Self {
-            http: http_client().context("cannot set up HTTPS")?,
-            sites,
+            requests: Requests::new(sites, tokens)?,
             gates: Forge::ALL.map(gate),
-            api: token.map(|token| Api { token: token.trim().into(), gate: gate(Forge::GITHUB) }),
+            api_gate: gate(Forge::GITHUB),
             parsers: Semaphore::new(cores()),
             metrics,
         })
     }
 
     pub fn sites(&self) -> &Sites {
-        &self.sites
+        &self.requests.sites
     }
 
     pub async fn calendar(
@@ -93,14 +84,10 @@ impl Forges {
         requester: &Requester,
     ) -> Result<Activity, FetchError> {
         let (forge, login) = (account.forge, account.login());
-        let path =
-            forge.0.calendar_path.iter().map(|&part| if part == LOGIN { login } else { part });
-        let mut url = self.sites.url(forge, &path.collect::<Vec<_>>());
-        url.set_query(year.map(|year| format!("from={year}-01-01&to={year}-12-31")).as_deref());
         let public = Attempt {
             source: forge.slug(),
             gate: &self.gates[forge.index()],
-            request: self.http.get(url),
+            request: self.requests.calendar(account, year),
             parse: Box::new(move |text| Ok((forge.0.parse)(text, Timestamp::now())?)),
             is_vital: true,
         };
@@ -108,27 +95,25 @@ impl Forges {
         self.try_both(public, api, account, requester).await
     }
 
-    /// The first year that GitHub lists for an account. The profile's address is undocumented.
+    /// The first year that GitHub lists for an account.
     pub async fn first_year(
         &self,
         account: &Account,
         requester: &Requester,
     ) -> Result<i16, FetchError> {
         let (forge, login) = (account.forge, account.login());
-        let mut url = self.sites.url(forge, &[login]);
-        let query = format!("action=show&controller=profiles&tab=contributions&user_id={login}");
-        url.set_query(Some(&query));
-        fn listed(year: Option<i16>) -> Result<i16, FetchError> {
-            year.ok_or_else(|| FetchError::Failed("lists no years".into()))
+        fn listed(years: &[i16]) -> Result<i16, FetchError> {
+            career_start(years, today().year())
+                .ok_or_else(|| FetchError::Failed("lists no years".into()))
         }
         let public = Attempt {
             source: "years",
             gate: &self.gates[forge.index()],
-            request: self.http.get(url).header("x-requested-with", "XMLHttpRequest"),
-            parse: Box::new(|text| listed(page::first_year(text))),
+            request: self.requests.years(account),
+            parse: Box::new(|text| listed(&page::years(text))),
             is_vital: false,
         };
-        let parse = |text: &str| listed(graphql::first_year(text)?);
+        let parse = |text: &str| listed(&graphql::years(text)?);
         let api = self.by_api(forge, || graphql::years_query(login), parse);
         self.try_both(public, api, account, requester).await
     }
@@ -139,9 +124,7 @@ impl Forges {
         query: impl FnOnce() -> Value,
         parse: fn(&str) -> Result<T, FetchError>,
     ) -> Option<Attempt<'_, T>> {
-        let Api { token, gate } = self.api.as_ref().filter(|_| forge == Forge::GITHUB)?;
-        let url = graphql::address(&self.sites.url(forge, &[]));
-        let request = self.http.post(url).bearer_auth(token).json(&query());
+        let (request, gate) = (self.requests.graphql(forge, query)?, &self.api_gate);
         Some(Attempt { source: "graphql", gate, request, parse: Box::new(parse), is_vital: true })
     }
 
@@ -216,7 +199,7 @@ impl Forges {
     ) -> Result<T, FetchError> {
         let entered = timeout_at(deadline, gate.enter(requester)).await;
         let _permit = entered.unwrap_or(Err(FetchError::TooSlow))?;
-        let exchanged = timeout_at(deadline, exchange(request)).await;
+        let exchanged = timeout_at(deadline, request.send()).await;
         let (body, pause) = exchanged.unwrap_or((Err(FetchError::TooSlow), Pause::default()));
         let outcome = match body {
             Ok(body) => self.off_reactor(move || parse(&String::from_utf8_lossy(&body))).await,

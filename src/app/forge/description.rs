@@ -7,6 +7,17 @@ use crate::art::calendar::{Activity, CalendarError};
 /// Stands for the login in a path.
 pub(super) const LOGIN: &str = "{login}";
 
+/// Where a forge takes a token.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TokenUse {
+    /// At the calendar's own address.
+    Calendar,
+    /// In GitLab's API of events, which stands in when the calendar wants a sign-in.
+    Events,
+    /// In GitHub's GraphQL API, which stands in whenever the calendar fails.
+    GraphQl,
+}
+
 pub(super) struct Description {
     /// Its name in paths, settings, keys and metrics.
     pub slug: &'static str,
@@ -19,6 +30,11 @@ pub(super) struct Description {
     pub has_dots_in_logins: bool,
     /// What else than an unknown login a 404 can mean, as the end of a sentence.
     pub or_hidden: &'static str,
+    /// Whether it answers for an unknown user with its sign-in form.
+    pub hides_unknown_users: bool,
+    pub token_variable: &'static str,
+    pub token_help: &'static str,
+    pub token_use: TokenUse,
     /// Whether `from` and `to` choose a calendar year.
     pub has_years: bool,
     /// Whether it tells the time of day, so that a time zone matters.

@@ -14,6 +14,9 @@ pub(crate) enum FetchError {
     Busy,
     #[error("{0}")]
     Failed(String),
+    /// The forge is well, but will not give this account's calendar.
+    #[error("{0}")]
+    Refused(String),
     #[error("sent something that is not a calendar: {0}")]
     Markup(#[from] CalendarError),
     #[error("did not answer in time")]
@@ -27,7 +30,7 @@ impl FetchError {
             Self::NotFound => "not-found",
             Self::Limited(_) => "forge-limited",
             Self::Busy => "fetch-limit",
-            Self::Failed(_) => "forge-failed",
+            Self::Failed(_) | Self::Refused(_) => "forge-failed",
             Self::Markup(_) => "unknown-markup",
             Self::TooSlow => "forge-slow",
         }

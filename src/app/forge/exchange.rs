@@ -1,6 +1,6 @@
 //! One request to a forge and its answer, within bounds of size.
 
-use reqwest::{Client, RequestBuilder, Response, StatusCode, redirect::Policy};
+use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, redirect::Policy};
 
 use super::{error::FetchError, pause::Pause};
 use crate::art::calendar::CalendarError;
@@ -8,21 +8,38 @@ use crate::art::calendar::CalendarError;
 /// After decompression. GitHub's page is about 250 KB, and the busiest heatmap under 2 MB.
 const MOST_BYTES: usize = 2 << 20;
 const MOST_REDIRECTS: usize = 3;
-/// Where GitLab sends a stranger who asks for a user that it does not have.
-const SIGN_IN: &str = "/users/sign_in";
+/// How the paths of the sign-in forms end: GitLab's, and GitHub's and Forgejo's.
+const SIGN_IN_FORMS: [&str; 2] = ["/users/sign_in", "/login"];
 const USER_AGENT: &str = concat!(
     "quadlife/",
     env!("CARGO_PKG_VERSION"),
     " (plays contribution graphs as the Game of Life)"
 );
 
+/// Why there is no body. The caller knows the forge, and so what a wish for a sign-in means.
+pub(super) enum Failure {
+    /// A redirect to it.
+    SignInForm,
+    Unauthorised(StatusCode),
+    Other(FetchError),
+}
+
+impl From<FetchError> for Failure {
+    fn from(error: FetchError) -> Self {
+        Self::Other(error)
+    }
+}
+
+fn is_sign_in_form(url: &Url) -> bool {
+    SIGN_IN_FORMS.iter().any(|form| url.path().ends_with(form))
+}
+
 /// It trusts the system's roots and Mozilla's, and follows no redirect to another site.
 pub(super) fn http_client() -> reqwest::Result<Client> {
     let redirects = Policy::custom(|next| {
         let origin = next.url().origin();
         let same_site = next.previous().first().is_some_and(|first| first.origin() == origin);
-        let sign_in = next.url().path().ends_with(SIGN_IN);
-        if same_site && !sign_in && next.previous().len() <= MOST_REDIRECTS {
+        if same_site && !is_sign_in_form(next.url()) && next.previous().len() <= MOST_REDIRECTS {
             next.follow()
         } else {
             next.stop()
@@ -37,17 +54,16 @@ pub(super) fn http_client() -> reqwest::Result<Client> {
         .build()
 }
 
-/// The body to parse, and the pause that the headers ask for.
-pub(super) async fn exchange(request: RequestBuilder) -> (Result<Vec<u8>, FetchError>, Pause) {
-    let response = match request.send().await {
-        Ok(response) => response,
-        Err(error) => return (Err(unreachable("could not be reached", error)), Pause::default()),
-    };
-    let pause = Pause::read(response.headers());
-    match check_status(&response, pause) {
-        Ok(()) => (body(response).await, pause),
-        Err(error) => (Err(error), pause),
-    }
+/// The response, if its body is worth reading. `pause` gets what its headers ask for.
+pub(super) async fn respond(
+    request: RequestBuilder,
+    pause: &mut Pause,
+) -> Result<Response, Failure> {
+    let response =
+        request.send().await.map_err(|error| unreachable("could not be reached", error))?;
+    *pause = Pause::read(response.headers());
+    check_status(&response, *pause)?;
+    Ok(response)
 }
 
 fn unreachable(what: &str, error: reqwest::Error) -> FetchError {
@@ -56,37 +72,41 @@ fn unreachable(what: &str, error: reqwest::Error) -> FetchError {
     FetchError::Failed(what.into())
 }
 
-fn check_status(response: &Response, pause: Pause) -> Result<(), FetchError> {
+fn check_status(response: &Response, pause: Pause) -> Result<(), Failure> {
     let is_graphql = response.url().path().ends_with("/graphql");
     let location = response.headers().get("location").and_then(|location| location.to_str().ok());
+    let location = location.and_then(|location| response.url().join(location).ok());
     let names_a_pause = pause.demanded.or(pause.until_reset).is_some();
-    match response.status() {
-        StatusCode::OK => Ok(()),
-        StatusCode::NOT_FOUND if is_graphql => {
-            Err(FetchError::Failed("has no GraphQL endpoint".into()))
-        }
-        StatusCode::NOT_FOUND => Err(FetchError::NotFound),
-        StatusCode::TOO_MANY_REQUESTS => Err(FetchError::Limited(pause.length())),
+    let error = match response.status() {
+        StatusCode::OK => return Ok(()),
+        StatusCode::NOT_FOUND if is_graphql => FetchError::Failed("has no GraphQL endpoint".into()),
+        StatusCode::NOT_FOUND => FetchError::NotFound,
+        StatusCode::TOO_MANY_REQUESTS => FetchError::Limited(pause.length()),
         StatusCode::FORBIDDEN | StatusCode::SERVICE_UNAVAILABLE if names_a_pause => {
-            Err(FetchError::Limited(pause.length()))
+            FetchError::Limited(pause.length())
         }
         // Only its body tells a limit from a token that is refused.
-        StatusCode::FORBIDDEN if is_graphql => Ok(()),
+        StatusCode::FORBIDDEN if is_graphql => return Ok(()),
+        status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+            return Err(Failure::Unauthorised(status));
+        }
         status if status.is_redirection() => match location {
-            Some(location) if location.ends_with(SIGN_IN) => Err(FetchError::NotFound),
-            _ => Err(FetchError::Failed("redirected to another host, or too often".into())),
+            Some(location) if is_sign_in_form(&location) => return Err(Failure::SignInForm),
+            _ => FetchError::Failed("redirected to another host, or too often".into()),
         },
-        status => Err(FetchError::Failed(format!("answered {status}"))),
-    }
+        status => FetchError::Failed(format!("answered {status}")),
+    };
+    Err(error.into())
 }
 
-async fn body(mut response: Response) -> Result<Vec<u8>, FetchError> {
+pub(super) async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
     let mut body = Vec::new();
     while let Some(chunk) =
         response.chunk().await.map_err(|error| unreachable("broke off its answer", error))?
     {
         if body.len() + chunk.len() > MOST_BYTES {
-            return Err(CalendarError(format!("it is larger than {} MB", MOST_BYTES >> 20)).into());
+            let cause = CalendarError(format!("it is larger than {} MB", MOST_BYTES >> 20));
+            return Err(FetchError::from(cause).into());
         }
         body.extend_from_slice(&chunk);
     }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
-    description::{Description, LOGIN},
+    description::{Description, LOGIN, TokenUse},
     json,
 };
 use crate::art::calendar::{Activity, CalendarError};
@@ -18,11 +18,18 @@ pub(super) const CODEBERG: Description = Description {
     fetches_a_second: 3,
     has_dots_in_logins: true,
     or_hidden: ", or their profile is private, or heatmaps are turned off",
+    hides_unknown_users: false,
+    token_variable: "QUADLIFE_CODEBERG_TOKEN",
+    token_help: "For a Forgejo or Gitea that wants a sign-in; it needs the scope read:user",
+    token_use: TokenUse::Calendar,
     has_years: false,
     has_times: true,
     calendar_path: &["api", "v1", "users", LOGIN, "heatmap"],
     parse,
 };
+
+/// In the year 5138. A later time is surely in another unit than seconds.
+const LATEST_SECOND: i64 = 100_000_000_000;
 
 #[derive(Deserialize)]
 struct Bucket {
@@ -31,10 +38,19 @@ struct Bucket {
     contributions: u32,
 }
 
-pub(super) fn parse(text: &str, now: Timestamp) -> Result<Activity, CalendarError> {
-    let buckets: Vec<Bucket> = json::read(text)?;
-    let moments = buckets.into_iter().map(|bucket| (bucket.timestamp, bucket.contributions));
-    Activity::from_moments(moments.collect(), now)
+pub(super) fn moments(text: &str) -> Result<Vec<(Timestamp, u32)>, CalendarError> {
+    // Gitea writes an idle user's as null.
+    let buckets: Option<Vec<Bucket>> =
+        json::read(text, "a list with a timestamp in seconds and whole contributions for each")?;
+    let moment = |Bucket { timestamp, contributions }| match timestamp.as_second() {
+        0..LATEST_SECOND => Ok((timestamp, contributions)),
+        second => Err(CalendarError(format!("its timestamp {second} is out of range"))),
+    };
+    buckets.into_iter().flatten().map(moment).collect()
+}
+
+fn parse(text: &str, now: Timestamp) -> Result<Activity, CalendarError> {
+    Activity::from_moments(moments(text)?, now)
 }
 
 #[cfg(test)]

@@ -1,13 +1,22 @@
-//! GitLab's `calendar.json`: a count for each day that has any.
+//! GitLab's `calendar.json`, with a count for each day that has any, and the events behind it.
 
-use jiff::{Timestamp, tz::Offset};
+use std::{collections::BTreeMap, ops::RangeInclusive, pin::pin};
+
+use futures_util::{StreamExt, stream};
+use jiff::{Timestamp, ToSpan, civil::Date, tz::Offset};
+use reqwest::RequestBuilder;
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
-    description::{Description, LOGIN},
+    description::{Description, LOGIN, TokenUse},
+    error::FetchError,
+    exchange::{Failure, body, respond},
     json,
+    pause::Pause,
 };
 use crate::{
-    art::calendar::{Activity, Calendar, CalendarError, levels},
+    art::calendar::{Activity, CalendarError, DailyCounts, Zone, date_in, span, today},
     life::Level,
 };
 
@@ -20,6 +29,10 @@ pub(super) const GITLAB: Description = Description {
     fetches_a_second: 8,
     has_dots_in_logins: true,
     or_hidden: ", or their profile is private",
+    hides_unknown_users: true,
+    token_variable: "QUADLIFE_GITLAB_TOKEN",
+    token_help: "For a GitLab that wants a sign-in; it needs the scope read_user",
+    token_use: TokenUse::Events,
     has_years: false,
     has_times: false,
     calendar_path: &["users", LOGIN, "calendar.json"],
@@ -29,21 +42,106 @@ pub(super) const GITLAB: Description = Description {
 /// The counts at which GitLab's own levels start.
 const LEVEL_STARTS: [u32; 4] = [1, 10, 20, 30];
 
+pub(super) const EVENTS_PATH: &[&str] = &["api", "v4", "users", LOGIN, "events"];
+/// The most that GitLab gives.
+const EVENTS_A_PAGE: usize = 100;
+const MOST_PAGES: usize = 100;
+const PAGES_AT_ONCE: usize = 4;
+/// Changes of membership, which GitLab's calendar does not count.
+const NO_CONTRIBUTIONS: [&str; 3] = ["joined", "left", "removed due to membership expiration from"];
+
 fn parse(text: &str, now: Timestamp) -> Result<Activity, CalendarError> {
-    let today = Offset::UTC.to_datetime(now).date();
-    let (first, counts) = levels::rolling_year(&json::read(text)?, today);
+    let counts = counts(text)?;
+    calendar(&counts, &counts.present_year(Offset::UTC.to_datetime(now).date()))
+}
+
+pub(super) fn counts(text: &str) -> Result<DailyCounts, CalendarError> {
+    let days: BTreeMap<String, Value> = json::read(text, "a map of dates to counts")?;
+    let day = |(date, count): (&String, &Value)| {
+        let date = date_in(date)?;
+        let count = u32::deserialize(count);
+        Ok((
+            date,
+            count.map_err(|_| CalendarError(format!("{date} has no whole number as its count")))?,
+        ))
+    };
+    days.iter().map(day).collect()
+}
+
+/// These days, with GitLab's own levels.
+pub(super) fn calendar(
+    counts: &DailyCounts,
+    days: &RangeInclusive<Date>,
+) -> Result<Activity, CalendarError> {
     let level = |count: &u32| Level::ALL[LEVEL_STARTS.partition_point(|start| start <= count)];
-    Activity::with_counts(Calendar::new(first, counts.iter().map(level).collect(), None)?, counts)
+    let levelled = counts.on(days)?.with_levels(|counts| counts.iter().map(level).collect());
+    Ok(levelled.expect("it was made from counts"))
+}
+
+#[derive(Deserialize)]
+struct Event {
+    created_at: Timestamp,
+    #[serde(default)]
+    action_name: String,
+}
+
+/// What `calendar.json` would hold. That address takes a browser's session and ignores a token,
+/// so on a server that wants a sign-in the year's events are counted instead.
+pub(super) async fn calendar_from_events(
+    events: &RequestBuilder,
+    pause: &mut Pause,
+) -> Result<Vec<u8>, Failure> {
+    let after = *span::rolling_year(today()).start() - 1.day();
+    let pages = stream::iter(1..=MOST_PAGES).map(|page| page_of_events(events, after, page));
+    let mut pages = pin!(pages.buffered(PAGES_AT_ONCE));
+    let mut times = Vec::new();
+    while let Some((page, asked_for)) = pages.next().await {
+        *pause = asked_for;
+        let (events, has_more) = page?;
+        let counted = events.iter().filter(|e| !NO_CONTRIBUTIONS.contains(&&*e.action_name));
+        times.extend(counted.map(|event| (event.created_at, 1)));
+        if !has_more {
+            let counts = DailyCounts::from_moments(times.into_iter(), &Zone::Utc);
+            let map: BTreeMap<Date, u32> = counts.iter().collect();
+            return Ok(serde_json::to_vec(&map).expect("a date is written as a string"));
+        }
+    }
+    let most = MOST_PAGES * EVENTS_A_PAGE;
+    Err(FetchError::Refused(format!("lists over {most} events for this user, too many to count"))
+        .into())
+}
+
+/// Its events, and whether there is another page.
+async fn page_of_events(
+    events: &RequestBuilder,
+    after: Date,
+    page: usize,
+) -> (Result<(Vec<Event>, bool), Failure>, Pause) {
+    let mut pause = Pause::default();
+    let fetch = async {
+        // Only a token that is no valid header keeps a request from being built.
+        let built = events.try_clone().map(RequestBuilder::build_split);
+        let Some((client, Ok(mut request))) = built else { return Err(Failure::SignInForm) };
+        let query = format!("after={after}&per_page={EVENTS_A_PAGE}&page={page}");
+        request.url_mut().set_query(Some(&query));
+        let response = respond(RequestBuilder::from_parts(client, request), &mut pause).await?;
+        let has_more = response.headers().get("x-next-page").is_some_and(|next| !next.is_empty());
+        let text = body(response).await?;
+        let events = json::read(&String::from_utf8_lossy(&text), "a list of events");
+        Ok((events.map_err(FetchError::from)?, has_more))
+    };
+    (fetch.await, pause)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
-    use jiff::civil::{Date, date};
+    use jiff::civil::date;
 
     use super::*;
-    use crate::app::forge::{level_on, reference};
+    use crate::{
+        app::forge::{level_on, reference},
+        art::calendar::Calendar,
+    };
 
     fn read_on(text: &str, today: Date) -> Calendar {
         parse(text, Offset::UTC.to_timestamp(today.into()).unwrap()).unwrap().calendar
@@ -65,7 +163,7 @@ mod tests {
             [("sparse", date(2024, 2, 4), 1), ("unsorted", date(2024, 5, 2), 4)]
         {
             let text = reference(&format!("gitlab/{name}.json"));
-            let days: BTreeMap<Date, u32> = json::read(&text).unwrap();
+            let days: BTreeMap<Date, u32> = serde_json::from_str(&text).unwrap();
             let calendar = read_on(&text, *days.keys().last().unwrap());
             let active = calendar.levels().iter().filter(|level| level.is_alive());
             assert_eq!((active.count(), level_on(&calendar, day)), (days.len(), level));

@@ -1,16 +1,19 @@
-//! Reading JSON from outside.
+//! Reading JSON from outside. No message holds the parser's words, which quote their input.
+
+use serde::de::DeserializeOwned;
+use serde_json::error::Category;
 
 use crate::art::calendar::CalendarError;
 
-pub(super) fn read<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, CalendarError> {
+/// `expected` says in plain words what it should be, such as "a list of events".
+pub(super) fn read<T: DeserializeOwned>(text: &str, expected: &str) -> Result<T, CalendarError> {
     serde_json::from_str(text).map_err(|error| {
-        // serde's message quotes the input, at any length.
-        let cause: String = error
-            .to_string()
-            .chars()
-            .filter(|c| *c == ' ' || c.is_ascii_graphic())
-            .take(120)
-            .collect();
-        CalendarError(format!("its JSON does not fit ({cause})"))
+        let place = format!("line {}, column {}", error.line(), error.column());
+        CalendarError(match error.classify() {
+            Category::Eof if text.trim().is_empty() => "it is empty".into(),
+            Category::Eof => format!("its JSON is cut off at {place}"),
+            Category::Data => format!("its JSON is not {expected}, at {place}"),
+            Category::Syntax | Category::Io => format!("it is not valid JSON at {place}"),
+        })
     })
 }

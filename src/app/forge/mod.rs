@@ -11,16 +11,20 @@ mod github;
 mod gitlab;
 mod json;
 mod pause;
+mod requests;
 mod saved;
 mod subjects;
 mod table;
+mod tokens;
 
 pub(crate) use account::{Account, NameError, Sites, Subject};
 pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges};
 pub(crate) use error::FetchError;
 pub(crate) use gate::Requester;
+pub(crate) use saved::Saved;
 pub(crate) use subjects::{Subjects, demo_years};
 pub(crate) use table::Forge;
+pub(crate) use tokens::Tokens;
 
 #[cfg(any(test, fuzzing))]
 use crate::art::calendar::Calendar;
@@ -29,7 +33,7 @@ use crate::art::calendar::Calendar;
 #[cfg(fuzzing)]
 pub fn fuzz_answers(text: &str) -> Vec<Calendar> {
     let now = jiff::Timestamp::constant(1_734_700_000, 0);
-    let _ = (github::page::first_year(text), github::graphql::first_year(text));
+    let _ = (github::page::years(text), github::graphql::years(text));
     let answers = Forge::ALL.map(|forge| (forge.0.parse)(text, now).ok());
     let answers = answers.into_iter().chain([github::graphql::calendar(text).ok()]);
     answers.flatten().map(|activity| activity.calendar).collect()

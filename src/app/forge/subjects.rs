@@ -7,7 +7,7 @@ use super::{
     table::Forge,
 };
 use crate::art::{
-    calendar::{Activity, FIRST_DEMO_YEAR, Graph, today},
+    calendar::{Activity, FIRST_DEMO_YEAR, Graph, Origin, today},
     options::{OptionError, Options, Years},
 };
 
@@ -63,16 +63,16 @@ impl Subject {
             Self::Demo(_) => self.name().into(),
             Self::User(account) => account.to_string(),
         };
-        Graph { login: self.name().into(), name, years }
+        let forge = self.account().map_or(Forge::GITHUB, |account| account.forge);
+        Graph { login: self.name().into(), name, origin: Origin::Forge(forge.slug()), years }
     }
 }
 
 /// A made-up person's calendars.
 pub(crate) fn demo_years(person: u8, years: &Years) -> Vec<Arc<Activity>> {
-    let years = match years {
-        Years::Rolling => return vec![Arc::new(Activity::demo(person, None))],
-        Years::Range(years) => years.clone(),
-        Years::All => FIRST_DEMO_YEAR..=today().year(),
-    };
+    if *years == Years::Rolling {
+        return vec![Arc::new(Activity::demo(person, None))];
+    }
+    let years = years.range().unwrap_or(FIRST_DEMO_YEAR..=today().year());
     years.map(|year| Arc::new(Activity::demo(person, Some(year)))).collect()
 }

@@ -13,13 +13,15 @@ pub(crate) struct Forge(pub(super) &'static Description);
 #[rustfmt::skip]
 const FORGES: &[Forge] = &[
     Forge::GITHUB,
-    Forge(&gitlab::GITLAB),
-    Forge(&forgejo::CODEBERG),
+    Forge::GITLAB,
+    Forge::CODEBERG,
 ];
 
 impl Forge {
     /// The forge of a bare login.
     pub const GITHUB: Self = Self(&github::GITHUB);
+    pub const GITLAB: Self = Self(&gitlab::GITLAB);
+    pub const CODEBERG: Self = Self(&forgejo::CODEBERG);
     pub const ALL: [Self; FORGES.len()] = *FORGES.as_array().expect("it has its own length");
 
     pub fn named(slug: &str) -> Option<Self> {

@@ -1,11 +1,11 @@
 //! A calendar with what else its forge tells: each day's count, or even the times.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::RangeInclusive;
 
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use super::{Calendar, CalendarError, Zone, levels};
+use super::{Calendar, CalendarError, DailyCounts, Zone, levels, span};
 use crate::life::Level;
 
 /// With serde it is a [`Calendar`] with optional fields beside, so each reads the other's JSON.
@@ -30,19 +30,12 @@ struct Moments {
 
 impl Moments {
     fn days_in(&self, zone: &Zone) -> Result<Activity, CalendarError> {
-        let rules = zone.rules();
-        let date = |second| Some(rules.to_datetime(Timestamp::from_second(second).ok()?).date());
-        let mut days = BTreeMap::<Date, u32>::new();
-        for &(second, count) in &self.counts {
-            if let Some(date) = date(second) {
-                let sum = days.entry(date).or_default();
-                *sum = sum.saturating_add(count);
-            }
-        }
-        let today = date(self.until).filter(|today| (1970..9000).contains(&today.year()));
+        let today = Timestamp::from_second(self.until).map(|now| zone.rules().to_datetime(now));
+        let today = today.ok().filter(|today| span::YEARS.contains(&today.year()));
         let today = today.ok_or_else(|| CalendarError("its date is out of range".into()))?;
-        let (first, counts) = levels::rolling_year(&days, today);
-        Activity::with_counts(Calendar::new(first, levels::from_counts(&counts), None)?, counts)
+        let timed = |&(second, count): &_| Some((Timestamp::from_second(second).ok()?, count));
+        let counts = DailyCounts::from_moments(self.counts.iter().filter_map(timed), zone);
+        counts.on(&counts.present_year(today.date()))
     }
 }
 
@@ -60,6 +53,11 @@ impl Activity {
             return Err(CalendarError(format!("it has {} counts for {days} days", counts.len())));
         }
         Ok(Self { calendar, counts: Some(counts), moments: None })
+    }
+
+    /// Consecutive days' counts, with levels as GitHub gives them.
+    pub(super) fn from_counts(first: Date, counts: Vec<u32>) -> Result<Self, CalendarError> {
+        Self::with_counts(Calendar::new(first, levels::from_counts(&counts), None)?, counts)
     }
 
     /// The rolling year up to `now`, with days that begin in UTC until another zone is asked for.
@@ -100,52 +98,56 @@ impl Activity {
         self.moments.as_ref().filter(|_| *zone != Zone::Utc)?.days_in(zone).ok()
     }
 
-    /// Callers that merge see to it that there are counts. Without them, the level stands in.
-    fn count(&self, index: usize) -> Option<u32> {
-        let level = self.calendar.levels.get(index)?;
-        Some(self.counts().map_or(level.get().into(), |counts| counts[index]))
+    /// States the sum of the counts as the total.
+    pub fn with_total(mut self) -> Self {
+        self.calendar.total = self.counts().map(sum);
+        self
     }
 
-    pub(super) fn count_on(&self, date: Date) -> Option<u32> {
-        self.count(self.calendar.index(date)?)
+    /// The levels that a rule gives its counts. `None` if it has no counts.
+    pub fn with_levels(&self, rule: impl Fn(&[u32]) -> Vec<Level>) -> Option<Self> {
+        let calendar = Calendar { levels: rule(self.counts()?), ..self.calendar };
+        Some(Self { calendar, counts: self.counts.clone(), moments: None })
     }
 
-    /// The same days with more contributions, and levels worked out anew.
-    pub(super) fn plus(&self, more: impl Fn(Date) -> u32) -> Self {
-        let days = 0..self.calendar.levels.len();
-        let added: Vec<u32> = days.clone().map(|day| more(self.calendar.date(day))).collect();
-        let counts: Vec<u32> =
-            days.map(|day| self.count(day).unwrap_or(0).saturating_add(added[day])).collect();
-        let calendar = Calendar {
-            first: self.calendar.first,
-            levels: levels::from_counts(&counts),
-            total: self.contributions().map(|own| own.saturating_add(sum(&added))),
-        };
-        Self { calendar, counts: Some(counts), moments: None }
+    pub(super) fn with_levels_from_counts(&self) -> Option<Self> {
+        self.with_levels(levels::from_counts)
     }
 
-    /// Some of the days, at the levels they had.
-    fn part(&self, days: Range<usize>) -> Self {
+    /// Callers that merge see to it that there are counts. Without them, the levels stand in.
+    pub(super) fn dated_counts(&self) -> impl Iterator<Item = (Date, u32)> {
+        self.calendar.levels.iter().enumerate().map(|(day, level)| {
+            (self.calendar.date(day), self.counts().map_or(level.get().into(), |all| all[day]))
+        })
+    }
+
+    /// Those of its days that are among `days`, at the levels they had. There must be one.
+    pub fn part(&self, days: &RangeInclusive<Date>) -> Self {
+        let last_day = self.calendar.levels.len() - 1;
+        let index = |date: &Date| self.calendar.index(*date).unwrap_or(0).min(last_day);
+        let days = index(days.start())..=index(days.end());
         let counts = self.counts().map(|counts| counts[days.clone()].to_vec());
         let calendar = Calendar {
-            first: self.calendar.date(days.start),
+            first: self.calendar.date(*days.start()),
             levels: self.calendar.levels[days].to_vec(),
             total: self.calendar.total.and(counts.as_deref().map(sum)),
         };
         Self { calendar, counts, moments: None }
     }
 
-    pub(super) fn last_months(&self, months: u8) -> Self {
-        let start = self.calendar.index(self.calendar.start_of_last(months)).unwrap_or(0);
-        self.part(start..self.calendar.levels.len())
-    }
-
-    /// A saved career as its calendar years. `None` if it is one year or less.
+    /// A career that is one calendar, as its calendar years. `None` if it is one year or less.
     pub(super) fn years(&self) -> Option<Vec<Self>> {
         let calendar = Some(&self.calendar).filter(|calendar| calendar.is_over_a_year())?;
-        let days: Vec<usize> = (0..calendar.levels.len()).collect();
-        let years = days.chunk_by(|&a, &b| calendar.date(a).year() == calendar.date(b).year());
-        Some(years.map(|year| self.part(year[0]..year[0] + year.len())).collect())
+        let spans = span::calendar_years(calendar.first.year()..=calendar.last().year());
+        let mut years: Vec<Self> = spans.iter().map(|days| self.part(days)).collect();
+        // Without counts the total cannot be shared out. Only its sum is shown, so one year has it.
+        if !self.has_counts() {
+            for year in &mut years {
+                year.calendar.total = calendar.total.and(Some(0));
+            }
+            years[0].calendar.total = calendar.total;
+        }
+        Some(years)
     }
 
     /// One span from the first day of any to the last. Days that none of them has are empty.

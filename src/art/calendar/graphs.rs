@@ -1,18 +1,23 @@
 //! Whose calendars a picture draws on, and how accounts become people.
+//! The order in which accounts are named changes no day, level or score.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
-use indicatif::HumanCount;
 use jiff::civil::Date;
 
-use super::{Activity, Calendar, Zone};
+use super::{Activity, Calendar, DailyCounts, Span, Zone, span};
 
-/// Which days count.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Span {
-    /// 12 is all of them.
-    pub months: u8,
-    pub zone: Zone,
+/// Between the names of merged accounts.
+const PLUS: &str = " + ";
+
+/// Where a graph's numbers come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    /// By its slug. Each forge has a rule of its own for levels.
+    Forge(&'static str),
+    /// Merged accounts, or a caller of the library.
+    Other,
+    Commits,
 }
 
 /// One account's calendars, or one person's once their accounts are merged.
@@ -21,6 +26,7 @@ pub(crate) struct Graph {
     pub login: String,
     /// As in a path: `ada`, `gitlab/ada`.
     pub name: String,
+    pub origin: Origin,
     /// Oldest first, and at least one.
     pub years: Vec<Arc<Activity>>,
 }
@@ -44,17 +50,47 @@ impl From<Graph> for Graphs {
 impl Graphs {
     /// The people to draw: the first with their merged accounts, then their rivals.
     pub fn people(&self, span: &Span) -> Vec<Graph> {
-        let in_zone = |graph: &Graph| graph.in_zone(&span.zone);
-        let own = in_zone(&self.own).by_year().merged(self.with.iter().map(in_zone).collect());
-        let people = [own].into_iter().chain(self.vs.iter().map(in_zone));
-        people.map(|person| person.last_months(span.months)).collect()
+        let prepared = |graph: &Graph| graph.in_zone(&span.zone).by_year();
+        let own = prepared(&self.own).merged(self.with.iter().map(prepared).collect());
+        let mut people: Vec<Graph> =
+            [own].into_iter().chain(self.vs.iter().map(prepared)).collect();
+        if people.iter().any(|person| person.origin != people[0].origin) {
+            people = people.into_iter().map(Graph::with_levels_from_counts).collect();
+        }
+        // Authors come in the order of their commits, which nobody chose.
+        if people[0].origin != Origin::Commits {
+            seat_by_name(&mut people);
+        }
+        people.into_iter().map(|person| person.last_months(span.months)).collect()
     }
 }
 
+/// A contest's board is a ring, so its scores depend on who is below whom, and not on who is on
+/// top. The ring is in the order of the names, turned so that the first person stays first.
+fn seat_by_name(people: &mut [Graph]) {
+    let least_name = |person: &Graph| person.name.split(PLUS).min().map(str::to_owned);
+    let first = least_name(&people[0]);
+    people[1..].sort_by_key(|rival| (least_name(rival) < first, least_name(rival)));
+}
+
 impl Graph {
+    /// Somebody with no other name than this.
+    pub fn named(name: &str, origin: Origin, years: Vec<Arc<Activity>>) -> Self {
+        Self { login: name.into(), name: name.into(), origin, years }
+    }
+
+    /// Replaces the years for which `change` gives another.
+    fn changed(self, change: impl Fn(&Activity) -> Option<Activity>) -> Self {
+        let years = self.years.into_iter().map(|year| change(&year).map_or(year, Arc::new));
+        Self { years: years.collect(), ..self }
+    }
+
     fn in_zone(&self, zone: &Zone) -> Self {
-        let moved = |year: &Arc<Activity>| year.in_zone(zone).map_or(Arc::clone(year), Arc::new);
-        Self { years: self.years.iter().map(moved).collect(), ..self.clone() }
+        self.clone().changed(|year| year.in_zone(zone))
+    }
+
+    fn with_levels_from_counts(self) -> Self {
+        self.changed(Activity::with_levels_from_counts)
     }
 
     /// Cuts a career that was saved as one calendar back into its years.
@@ -66,28 +102,36 @@ impl Graph {
         Self { years: self.years.into_iter().flat_map(cut).collect(), ..self }
     }
 
+    /// The sum, over every year that any has, or else over the latest year's worth of their days.
     fn merged(self, others: Vec<Self>) -> Self {
         if others.is_empty() {
             return self;
         }
-        let more =
-            |date| others.iter().map(|other| other.count_on(date)).fold(0, u32::saturating_add);
-        let names: Vec<&str> = [&self].into_iter().chain(&others).map(|g| &*g.name).collect();
+        let accounts = || [&self].into_iter().chain(&others);
+        let days = span::union(accounts().map(Self::days)).expect("there is an account");
+        let spans = if accounts().any(|account| account.years.len() > 1) {
+            span::calendar_years(days.start().year()..=days.end().year())
+        } else if accounts().any(|account| account.days() == days) {
+            vec![days]
+        } else {
+            vec![*days.start().max(span::rolling_year(*days.end()).start())..=*days.end()]
+        };
+        let years = accounts().flat_map(|account| &account.years);
+        let counts: DailyCounts = years.flat_map(|year| year.dated_counts()).collect();
+        let sum = |days| counts.on(days).expect("calendars have these days").with_total();
         Self {
-            name: names.join(" + "),
-            years: self.years.iter().map(|year| Arc::new(year.plus(more))).collect(),
-            login: self.login,
+            login: self.login.clone(),
+            name: accounts().map(|account| &*account.name).collect::<Vec<_>>().join(PLUS),
+            origin: Origin::Other,
+            years: spans.iter().map(sum).map(Arc::new).collect(),
         }
     }
 
-    fn count_on(&self, date: Date) -> u32 {
-        self.years.iter().find_map(|year| year.count_on(date)).unwrap_or(0)
-    }
-
-    fn last_months(self, months: u8) -> Self {
+    pub fn last_months(self, months: u8) -> Self {
         match self.years.last() {
             Some(latest) if months < 12 => {
-                Self { years: vec![Arc::new(latest.last_months(months))], ..self }
+                let days = span::last_months(&latest.calendar.days(), months, span::today());
+                Self { years: vec![Arc::new(latest.part(&days))], ..self }
             }
             _ => self,
         }
@@ -101,29 +145,40 @@ impl Graph {
         self.calendars().last().expect("a graph has a calendar")
     }
 
+    pub fn days(&self) -> RangeInclusive<Date> {
+        span::union(self.calendars().map(Calendar::days)).expect("a graph has a calendar")
+    }
+
     /// All the years as one span.
     pub fn joined(&self) -> Activity {
         Activity::joined(&self.years.iter().map(Arc::as_ref).collect::<Vec<_>>())
     }
 
-    /// "1,234 contributions", or "142 active days" where no total is known.
+    /// "1,234 contributions", "87 commits", or "142 active days" where no total is known.
     pub fn total_in_words(&self) -> String {
         let mut totals = self.years.iter().map(|year| year.contributions());
         let (count, noun) = match totals.try_fold(0, |sum: u64, total| sum.checked_add(total?)) {
+            Some(total) if self.origin == Origin::Commits => (total, "commit"),
             Some(total) => (total, "contribution"),
             None => {
                 let days = self.calendars().flat_map(Calendar::levels);
                 (days.filter(|level| level.is_alive()).count() as u64, "active day")
             }
         };
-        format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+        format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
     }
 
     /// "Mar 2025 to Mar 2026".
     pub fn span_in_words(&self) -> String {
-        let first = self.calendars().map(Calendar::first).min().unwrap_or_default();
-        let last = self.calendars().map(Calendar::last).max().unwrap_or_default();
-        let [first, last] = [first, last].map(|day| day.strftime("%b %Y").to_string());
+        let days = self.days();
+        let [first, last] = [days.start(), days.end()].map(|day| day.strftime("%b %Y").to_string());
         if first == last { first } else { format!("{first} to {last}") }
+    }
+}
+
+fn with_commas(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
     }
 }

@@ -1,20 +1,6 @@
-//! From counts of contributions to a calendar's days and levels, as GitHub does it.
-
-use std::collections::BTreeMap;
-
-use jiff::{ToSpan, civil::Date};
+//! From counts of contributions to levels, as GitHub does it.
 
 use crate::life::Level;
-
-/// The first day of GitHub's rolling year, 52 whole weeks and the present one, and each day's count.
-pub(crate) fn rolling_year(days: &BTreeMap<Date, u32>, today: Date) -> (Date, Vec<u32>) {
-    // GitLab counts in the user's time zone, where it may be tomorrow.
-    let busy_tomorrow = today.tomorrow().ok().filter(|tomorrow| days.contains_key(tomorrow));
-    let last = busy_tomorrow.unwrap_or(today);
-    let first = last - (364 + i64::from(last.weekday().to_sunday_zero_offset())).days();
-    let span = first.series(1.day()).take_while(|&day| day <= last);
-    (first, span.map(|day| days.get(&day).copied().unwrap_or(0)).collect())
-}
 
 /// Quarters of the largest count that is no outlier.
 pub(crate) fn from_counts(counts: &[u32]) -> Vec<Level> {

@@ -1,30 +1,29 @@
 //! Days and their contribution levels: one calendar, what else a forge knows of it, and whose it is.
 
 mod activity;
+mod counts;
 mod demo;
 mod graphs;
 pub(crate) mod levels;
+pub(crate) mod span;
 mod zone;
 
+use std::ops::RangeInclusive;
+
 pub(crate) use activity::Activity;
+pub(crate) use counts::{DailyCounts, date_in};
 pub(crate) use demo::{DEMO_PEOPLE, FIRST_DEMO_YEAR};
-pub(crate) use graphs::{Graph, Graphs, Span};
-use jiff::{ToSpan, civil::Date};
+pub(crate) use graphs::{Graph, Graphs, Origin};
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
+pub(crate) use span::{Span, career_start, today};
 pub(crate) use zone::Zone;
 
 use crate::life::Level;
 
 /// The most calendars that one picture draws on.
 pub(crate) const MOST_CALENDARS: usize = 24;
-/// A leap year that starts on a Saturday touches this many weeks.
-const MOST_WEEKS: usize = 54;
 const FEWEST_DAYS: usize = 365;
-
-/// Forges count days in UTC.
-pub(crate) fn today() -> Date {
-    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
-}
 
 /// Consecutive days, each with a level from 0 to 4. A forge gives a whole year of them.
 ///
@@ -44,35 +43,33 @@ pub struct Calendar {
 pub struct CalendarError(pub(crate) String);
 
 impl Calendar {
-    /// A whole year.
+    /// Refuses a span on which sums of dates could overflow.
     pub(crate) fn new(
         first: Date,
         levels: Vec<Level>,
         total: Option<u64>,
     ) -> Result<Self, CalendarError> {
-        let calendar = Self { first, levels, total };
-        let days = calendar.levels.len();
-        if days < FEWEST_DAYS || calendar.is_over_a_year() {
-            return Err(CalendarError(format!("it has {days} days, which is not a year")));
-        }
-        calendar.checked()
-    }
-
-    /// Refuses a span on which sums of dates could overflow.
-    fn checked(self) -> Result<Self, CalendarError> {
-        let (first, days) = (self.first, self.levels.len());
+        let days = levels.len();
         if !(1..=MOST_CALENDARS * 366).contains(&days) {
             let cause = format!("it has {days} days, and not from a day to {MOST_CALENDARS} years");
             return Err(CalendarError(cause));
         }
-        let more_years = (days / (MOST_WEEKS * 7 + 1)) as i16 * 2;
-        if !(1..9998 - more_years).contains(&first.year()) {
+        if !span::YEARS.contains(&first.year()) {
             return Err(CalendarError(format!("its first day, {first}, is out of range")));
         }
-        Ok(self)
+        Ok(Self { first, levels, total })
     }
 
-    /// Places a year's days by their dates, which must leave no gap.
+    /// A forge gives whole years, so anything else from it has lost days.
+    pub(crate) fn check_is_a_year(&self) -> Result<(), CalendarError> {
+        let days = self.levels.len();
+        if days < FEWEST_DAYS || self.is_over_a_year() {
+            return Err(CalendarError(format!("it has {days} days, which is not a year")));
+        }
+        Ok(())
+    }
+
+    /// Places days by their dates, which must leave no gap.
     pub(crate) fn from_days(
         mut days: Vec<(Date, Level)>,
         total: Option<u64>,
@@ -121,46 +118,48 @@ impl Calendar {
         usize::try_from(date.duration_since(self.first).as_hours() / 24).ok()
     }
 
-    /// The first day of the last `months` months.
-    fn start_of_last(&self, months: u8) -> Date {
-        self.last() + 1.day() - i64::from(months).months()
+    pub(crate) fn days(&self) -> RangeInclusive<Date> {
+        self.first..=self.last()
     }
 
     pub(crate) fn is_over_a_year(&self) -> bool {
-        let days_before = self.first.weekday().to_sunday_zero_offset() as usize;
-        days_before + self.levels.len() > MOST_WEEKS * 7
+        span::is_over_a_year(&self.days())
     }
 }
 
+/// Only a whole year is read, unless `last` or `board` vouches that no days are lost.
 #[derive(Serialize, Deserialize)]
 struct Written {
     first: Date,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last: Option<Date>,
     levels: String,
     total: Option<u64>,
-    /// Only the JSON route writes it, and its answer may span some months or many years.
+    /// The JSON route writes it.
     #[serde(skip_serializing)]
     board: Option<IgnoredAny>,
 }
 
 impl From<Calendar> for Written {
-    fn from(Calendar { first, levels, total }: Calendar) -> Self {
-        let levels = levels.iter().map(|level| char::from(b'0' + level.get())).collect();
-        Self { first, levels, total, board: None }
+    fn from(calendar: Calendar) -> Self {
+        let last = calendar.check_is_a_year().is_err().then(|| calendar.last());
+        let levels = calendar.levels.iter().map(|level| char::from(b'0' + level.get())).collect();
+        Self { first: calendar.first, last, levels, total: calendar.total, board: None }
     }
 }
 
 impl TryFrom<Written> for Calendar {
     type Error = CalendarError;
 
-    fn try_from(Written { first, levels, total, board }: Written) -> Result<Self, CalendarError> {
-        let levels = levels.chars().map(|digit| {
+    fn try_from(written: Written) -> Result<Self, CalendarError> {
+        let levels = written.levels.chars().map(|digit| {
             let level = digit.to_digit(5).map(|level| Level::ALL[level as usize]);
             level.ok_or_else(|| CalendarError(format!("{digit:?} is not a level from 0 to 4")))
         });
-        let levels = levels.collect::<Result<_, _>>()?;
-        match board {
-            Some(_) => Self { first, levels, total }.checked(),
-            None => Self::new(first, levels, total),
+        let calendar = Self::new(written.first, levels.collect::<Result<_, _>>()?, written.total)?;
+        if written.board.is_none() && written.last != Some(calendar.last()) {
+            calendar.check_is_a_year()?;
         }
+        Ok(calendar)
     }
 }

@@ -1,6 +1,6 @@
 //! Combinations that make no sense. Each error names both parameters.
 
-use super::{OptionError, Options, PARAMETERS, Years};
+use super::{OptionError, Options, PARAMETERS};
 use crate::{
     art::{calendar::MOST_CALENDARS, frame::MOST_OWNERS, scene::Layout, timeline::GameName},
     life::Rule,
@@ -9,16 +9,20 @@ use crate::{
 /// A career of 24 years needs this many pixels at one for each cell.
 const LOWEST_CAREER_CANVAS: usize = 200;
 
+impl Options {
+    /// For options that were changed after they were read.
+    pub(crate) fn check_conflicts(&self) -> Result<(), OptionError> {
+        find(self).into_iter().next().map_or(Ok(()), Err)
+    }
+}
+
 pub(super) fn find(options: &Options) -> Vec<OptionError> {
     let (source, rules) = (&options.source, &options.play.rules);
     let immunity = rules.game == GameName::Immunity;
     let (career, contest) = (source.years.is_career(), !source.vs.is_empty());
     let has_layout = options.scene.layout != Layout::default();
     let is_low = options.look.canvas.is_some_and(|(_, height)| height < LOWEST_CAREER_CANVAS);
-    let years = match &source.years {
-        Years::Range(years) => years.len(),
-        Years::Rolling | Years::All => 1,
-    };
+    let years = source.years.range().map_or(1, |years| years.len());
     let calendars = years * (1 + source.with.len()) + source.vs.len();
     let conflicts = [
         (

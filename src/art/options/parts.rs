@@ -3,7 +3,7 @@
 use std::{fmt, ops::RangeInclusive, time::Duration};
 
 use crate::art::{
-    calendar::{Span, Zone},
+    calendar::{Span, Zone, today},
     format::Format,
     picture::{Background, Look},
     scene::{Layout, SceneOptions, WeekStart},
@@ -58,6 +58,8 @@ pub(crate) enum Years {
     Rolling,
     /// One calendar year or more.
     Range(RangeInclusive<i16>),
+    /// From this one to the present one, whichever that is.
+    Since(i16),
     /// From the first with a contribution.
     All,
 }
@@ -68,7 +70,16 @@ impl Years {
         match self {
             Self::Rolling => false,
             Self::Range(years) => years.start() < years.end(),
-            Self::All => true,
+            Self::Since(_) | Self::All => true,
+        }
+    }
+
+    /// The calendar years, unless the calendars decide them.
+    pub fn range(&self) -> Option<RangeInclusive<i16>> {
+        match self {
+            Self::Range(years) => Some(years.clone()),
+            Self::Since(first) => Some(*first..=today().year()),
+            Self::Rolling | Self::All => None,
         }
     }
 }
@@ -81,6 +92,7 @@ impl fmt::Display for Years {
                 write!(f, "{}-{}", years.start(), years.end())
             }
             Self::Range(year) => write!(f, "{}", year.start()),
+            Self::Since(first) => write!(f, "{first}-"),
             Self::All => f.write_str("all"),
         }
     }

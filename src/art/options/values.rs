@@ -77,14 +77,18 @@ pub(super) fn years(value: &str) -> Result<Years, String> {
     }
     let now = today().year();
     let (first, last) = value.split_once(['-', '–']).unwrap_or((value, value));
-    match [first, last].map(|year| number(year, FIRST_YEAR..=now)) {
-        [Ok(first), Ok(last)] if (1..=MOST_CALENDARS).contains(&(first..=last).len()) => {
-            Ok(Years::Range(first..=last))
-        }
-        _ => Err(format!(
-            "a year from {FIRST_YEAR} to {now}, a range of up to {MOST_CALENDARS} such as 2019-2024, or all"
-        )),
-    }
+    let year = |text| number(text, FIRST_YEAR..=now).ok();
+    let years = match last {
+        "" => year(first).map(Years::Since),
+        _ => year(first).zip(year(last)).map(|(first, last)| Years::Range(first..=last)),
+    };
+    let fits =
+        |years: &Years| years.range().is_some_and(|r| (1..=MOST_CALENDARS).contains(&r.len()));
+    years.filter(fits).ok_or_else(|| {
+        format!(
+            "a year from {FIRST_YEAR} to {now}, a range of up to {MOST_CALENDARS} such as 2019-2024 or 2022-, or all"
+        )
+    })
 }
 
 pub(super) fn zone(value: &str) -> Result<Zone, String> {

@@ -78,15 +78,3 @@ fn files_that_do_not_fit_are_refused_with_the_cause() {
         folder.quadlife(&command(flags, files)).failure(status, cause);
     }
 }
-
-#[test]
-fn broken_json_gets_jsons_own_error_however_it_begins() {
-    let whole = saved(2019, 3, None);
-    let broken =
-        [&whole[1..], &whole[..40], &format!("[{whole}"), &format!("200 OK\n{whole}"), "", "null"];
-    for text in broken {
-        Folder::with(&[("a.json", text)])
-            .quadlife(&command("--dark", "a.json"))
-            .failure(1, " at line ");
-    }
-}

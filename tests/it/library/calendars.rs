@@ -43,7 +43,7 @@ fn markup_that_would_give_a_partial_or_wrong_graph_is_an_error() {
         (format!("{}{page}", "<b>".repeat(30_000)), "it has far more markup"),
         (
             r#"{"first":"2019-01-01","levels":"015"}"#.into(),
-            "its JSON does not fit ('5' is not a level",
+            "it is like quadlife's JSON, but '5' is not a level",
         ),
     ];
     for (page, cause) in cases {
@@ -53,10 +53,30 @@ fn markup_that_would_give_a_partial_or_wrong_graph_is_an_error() {
 }
 
 #[test]
-fn a_saved_file_that_is_not_markup_gets_jsons_own_error_however_it_begins() {
-    for text in ["", "[1]", "\"first\": \"2019-01-01\"}", "x{\"user\": \"<b>\"}", "{\"first\": "] {
+fn a_saved_file_that_is_not_markup_is_told_what_is_wrong_and_what_is_read() {
+    let cases = [
+        ("", "it is empty"),
+        ("[1]", "it is JSON of another kind"),
+        (r#"{"login": "ada"}"#, "it is JSON of another kind"),
+        (r#""first": "2019-01-01"}"#, "it is not valid JSON at line 1, column 8"),
+        (r#"x{"user": "<b>"}"#, "it is not valid JSON at line 1, column 1"),
+        (r#"{"first": "#, "its JSON is cut off at line 1"),
+        (r#"{"levels": "0123"}"#, r#"it is like quadlife's JSON, but has no date in "first""#),
+        (r#"{"03/04/2024": 1}"#, r#""03/04/2024" is not a date such as 2025-03-14"#),
+        (r#"{"2024-03-04": -1}"#, "2024-03-04 has no whole number as its count"),
+        (
+            r#"[{"timestamp": 1709553600000, "contributions": 1}]"#,
+            "its JSON is not a list with a timestamp in seconds",
+        ),
+        (r#"{"data": {"user": {}}}"#, "it has no contributionCalendar"),
+        (
+            r#"{"errors": [{"type": "NOT_FOUND"}]}"#,
+            "it is a GraphQL reply in which GitHub has no such user",
+        ),
+    ];
+    for (text, cause) in cases {
         let error = levels(text.as_bytes()).unwrap_err();
-        assert!(error.starts_with("its JSON does not fit") && error.contains("line 1"), "{error}");
+        assert!(error.starts_with(cause) && error.contains("GitLab's calendar.json"), "{error}");
     }
 }
 

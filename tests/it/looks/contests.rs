@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Board, Film, board_in, is_alive, next, parents, weeks};
 use crate::support::{picture::Picture, server::start, year::Year};
 
-const PEOPLE: [&str; 4] = ["ada", "grace", "alan", "emmy"];
+const PEOPLE: [&str; 4] = ["ada", "alan", "emmy", "grace"];
 
 /// Each generation's board, and the owner of each cell.
 fn contest(board: Board, people: usize, count: usize) -> Vec<(Board, Vec<Vec<usize>>)> {

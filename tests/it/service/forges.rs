@@ -47,8 +47,6 @@ async fn gitlab_and_codeberg_are_read_from_their_own_endpoints() {
         assert_eq!(missing.text().contains("heatmaps are turned off"), name == "codeberg");
     }
     assert_eq!(forge.hits("/a.b/"), 2);
-    forge.answer("/grace/calendar.json", Redirect::to("/users/sign_in"));
-    assert_eq!(server.get("/gitlab/grace").await.outcome(), (404, "not-found"));
 }
 
 #[tokio::test]

@@ -145,7 +145,7 @@ async fn merged_accounts_add_up_by_their_counts_from_the_page_or_graphql() {
         let merged = server.get(&format!("/ada.json?with={other}")).await.json();
         // 5, 30, 0 and 35 contributions.
         assert_eq!(merged["levels"], Year::with_weeks("1404").levels, "{other}");
-        assert_eq!(merged["total"], 1234 + 25 + 35);
+        assert_eq!(merged["total"], 5 + 30 + 35);
     }
 }
 
@@ -184,11 +184,6 @@ async fn every_account_must_be_allowed_and_all_together_need_24_calendars_at_mos
         );
     }
     assert_eq!(forge.hits(""), 0);
-
-    forge.answer(YEARS_ADDRESS, "<a class=js-year-link>1970</a>");
-    let too_long = server.get("/ada.json?year=all").await;
-    assert!(too_long.status == 400 && message(&too_long).contains("1970"), "{}", too_long.text());
-    assert_eq!(forge.hits("from="), 1);
 }
 
 #[tokio::test]

@@ -75,29 +75,71 @@ impl Day {
     }
 }
 
-/// The user's `contributionsCollection`. Errors come in the body, mostly with status 200.
-/// A limit's length is in the headers, so it is zero here.
+/// Errors come in the body, mostly with status 200. A limit's length is in the headers, so it is
+/// zero here.
+fn refusal(answer: &Value) -> Option<FetchError> {
+    let error = answer.pointer("/errors/0").or(answer.get("message").map(|_| answer))?;
+    // A secondary limit has no type.
+    let message = error["message"].as_str().unwrap_or_default().to_lowercase();
+    Some(match error["type"].as_str() {
+        Some("NOT_FOUND") => FetchError::NotFound,
+        Some("RATE_LIMIT" | "RATE_LIMITED") => FetchError::Limited(Duration::ZERO),
+        Some("RESOURCE_LIMITS_EXCEEDED") => FetchError::Refused(
+            "finds this account too busy to count through GraphQL (RESOURCE_LIMITS_EXCEEDED)"
+                .into(),
+        ),
+        _ if message.contains("rate limit") => FetchError::Limited(Duration::ZERO),
+        _ => FetchError::Failed("refused the GraphQL query".into()),
+    })
+}
+
+/// The user's `contributionsCollection`.
 fn collection(text: &str) -> Result<Value, FetchError> {
-    let mut answer: Value = json::read(text)?;
-    let refusal = answer.get("message").map(|_| &answer);
-    if let Some(error) = answer.pointer("/errors/0").or(refusal) {
-        // A secondary limit has no type.
-        let message = error["message"].as_str().unwrap_or_default().to_lowercase();
-        return Err(match error["type"].as_str() {
-            Some("NOT_FOUND") => FetchError::NotFound,
-            Some("RATE_LIMIT" | "RATE_LIMITED") => FetchError::Limited(Duration::ZERO),
-            _ if message.contains("rate limit") => FetchError::Limited(Duration::ZERO),
-            _ => FetchError::Failed("refused the GraphQL query".into()),
-        });
+    let mut answer: Value = json::read(text, "JSON")?;
+    if let Some(refusal) = refusal(&answer) {
+        return Err(refusal);
     }
     let collection = answer.pointer_mut("/data/user/contributionsCollection");
     Ok(collection.map(Value::take).unwrap_or_default())
 }
 
 pub(crate) fn calendar(text: &str) -> Result<Activity, FetchError> {
-    let unknown = || CalendarError("the GraphQL answer holds no levels".into());
-    let year = Year::deserialize(&collection(text)?["contributionCalendar"]);
-    let Year { total_contributions, weeks } = year.map_err(|_| unknown())?;
+    let activity = days(&collection(text)?["contributionCalendar"])?;
+    activity.calendar.check_is_a_year()?;
+    Ok(activity)
+}
+
+/// A reply to a query of somebody's own, which may be for any span, for `viewer`, or cut down
+/// with `--jq`. `None` if it is no GraphQL reply.
+pub(crate) fn saved_calendar(reply: &Value) -> Option<Result<Activity, CalendarError>> {
+    fn calendars(value: &Value) -> Vec<&Value> {
+        match value.as_object() {
+            Some(object) if object.contains_key("weeks") => vec![value],
+            object => object.into_iter().flat_map(|o| o.values()).flat_map(calendars).collect(),
+        }
+    }
+    let cause = match (&calendars(reply)[..], refusal(reply)) {
+        ([calendar], _) => return Some(days(calendar)),
+        ([], Some(refusal)) if reply.get("errors").is_some() => {
+            format!("it is a GraphQL reply in which GitHub {refusal}")
+        }
+        ([], _) if reply.get("data").is_some() => {
+            "it has no contributionCalendar with weeks".into()
+        }
+        ([], _) => return None,
+        (several, _) => format!("it holds {} calendars: save each by itself", several.len()),
+    };
+    Some(Err(CalendarError(cause)))
+}
+
+/// Reads a `contributionCalendar`.
+fn days(calendar: &Value) -> Result<Activity, CalendarError> {
+    let unknown = || {
+        let needed =
+            "contributionDays, each with a date and a contributionCount or contributionLevel";
+        CalendarError(format!("the GraphQL reply lacks weeks of {needed}"))
+    };
+    let Year { total_contributions, weeks } = Year::deserialize(calendar).map_err(|_| unknown())?;
     let mut days: Vec<Day> = weeks.into_iter().flat_map(|week| week.contribution_days).collect();
     days.sort_by_key(|day| day.date);
 
@@ -107,15 +149,15 @@ pub(crate) fn calendar(text: &str) -> Result<Activity, FetchError> {
         stated.or_else(|| counts.as_deref().map(levels::from_counts)).ok_or_else(unknown)?;
     let dates = days.iter().map(|day| day.date);
     let calendar = Calendar::from_days(dates.zip(levels).collect(), total_contributions)?;
-    Ok(match counts {
-        Some(counts) => Activity::with_counts(calendar, counts)?,
-        None => calendar.into(),
-    })
+    match counts {
+        Some(counts) => Activity::with_counts(calendar, counts),
+        None => Ok(calendar.into()),
+    }
 }
 
-pub(crate) fn first_year(text: &str) -> Result<Option<i16>, FetchError> {
-    let years = Vec::<i16>::deserialize(&collection(text)?["contributionYears"]);
-    Ok(years.unwrap_or_default().into_iter().min())
+/// The years that GitHub lists for an account.
+pub(crate) fn years(text: &str) -> Result<Vec<i16>, FetchError> {
+    Ok(Vec::deserialize(&collection(text)?["contributionYears"]).unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -147,7 +189,8 @@ mod tests {
         );
         assert_eq!(rolling.total(), Some(1118));
 
-        let captured: Value = json::read(&reference("graphql/days-with-level.json")).unwrap();
+        let captured: Value =
+            serde_json::from_str(&reference("graphql/days-with-level.json")).unwrap();
         let weeks = captured["contributions"].as_array().unwrap().iter();
         let weeks: Vec<_> = weeks.map(|days| json!({ "contributionDays": days })).collect();
         let answer = json!({ "data": { "user": { "contributionsCollection": { "contributionCalendar": { "weeks": weeks } } } } });

@@ -1,10 +1,9 @@
 //! GitHub: its contribution page, and the GraphQL API that steps in for it.
 
 pub(super) mod graphql;
-mod markup;
 pub(super) mod page;
 
-use super::description::{Description, LOGIN};
+use super::description::{Description, LOGIN, TokenUse};
 
 pub(super) const GITHUB: Description = Description {
     slug: "github",
@@ -15,6 +14,10 @@ pub(super) const GITHUB: Description = Description {
     fetches_a_second: 10,
     has_dots_in_logins: false,
     or_hidden: "",
+    hides_unknown_users: false,
+    token_variable: "GITHUB_TOKEN",
+    token_help: "Lets GraphQL step in when GitHub's page fails",
+    token_use: TokenUse::GraphQl,
     has_years: true,
     has_times: false,
     calendar_path: &["users", LOGIN, "contributions"],

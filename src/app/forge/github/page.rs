@@ -3,42 +3,85 @@
 use std::collections::HashMap;
 
 use jiff::civil::Date;
+use scraper::{ElementRef, Html, Selector};
 
-use super::markup::{Element, elements};
 use crate::{
     art::calendar::{Activity, Calendar, CalendarError},
     life::Level,
     text::quoted,
 };
 
-/// A real page has under 2,000. It bounds the memory for the elements that are picked.
-const MOST_TAGS: usize = 20_000;
-const ATTRIBUTES: [&str; 5] = ["data-date", "data-level", "data-count", "id", "for"];
+/// A real page has under 2,000. Parsing takes time with the square of the depth of nesting.
+const MOST_TAGS: usize = 5_000;
+/// HTML opens these again in every later paragraph if they are left open, so a few thousand
+/// would make millions of elements. A real page has none.
+const FORMATTING_TAGS: [&str; 12] =
+    ["b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"];
+const MOST_FORMATTING_TAGS: usize = 25;
+/// The class of the element with which the calendar starts, on a whole profile.
+const SECTION: &str = "js-yearly-contributions";
+const YEAR_LINK: &str = "js-year-link";
+
+/// The page from the tag that holds `mark` on, or all of it if none does.
+fn parse_from(mark: &str, page: &str) -> Result<Html, CalendarError> {
+    let start = page.find(mark).and_then(|mark| page[..mark].rfind('<'));
+    let markup = &page[start.unwrap_or(0)..];
+    let is_formatting = |tag: &&str| {
+        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        FORMATTING_TAGS.iter().any(|formatting| formatting.eq_ignore_ascii_case(name))
+    };
+    let tags = || markup.split('<').skip(1);
+    if tags().count() > MOST_TAGS || tags().filter(is_formatting).count() > MOST_FORMATTING_TAGS {
+        return Err(CalendarError("it has far more markup than a calendar".into()));
+    }
+    Ok(Html::parse_document(markup))
+}
+
+fn select<'a>(html: &'a Html, selector: &str) -> Vec<ElementRef<'a>> {
+    html.select(&Selector::parse(selector).expect("the selector is valid")).collect()
+}
+
+/// The first words of an element. Only a few nodes are looked at, since elements can nest.
+fn words<'a>(element: ElementRef<'a>) -> impl Iterator<Item = &'a str> {
+    const NODES: usize = 20;
+    let texts = element.descendants().take(NODES).filter_map(|node| node.value().as_text());
+    texts.flat_map(|text| text.split_whitespace())
+}
+
+/// As [`calendar`], with advice for whoever saved the wrong page.
+pub(crate) fn saved_calendar(page: &str) -> Result<Activity, CalendarError> {
+    if !page.contains("data-date") {
+        return Err(CalendarError(
+            "it is a page with no days. A profile loads its calendar apart, \
+            so save https://github.com/users/LOGIN/contributions"
+                .into(),
+        ));
+    }
+    calendar(page)
+}
 
 /// The calendar, with counts if the page has one for every day.
 pub(crate) fn calendar(page: &str) -> Result<Activity, CalendarError> {
     check_whole(page)?;
-    let is_wanted = |Element { name, attributes: [date, ..], .. }: &Element<5>| {
-        date.is_some() || name == "tool-tip" || name == "h2"
-    };
-    let elements = elements(page, ATTRIBUTES, is_wanted);
-    let named = |name| elements.iter().filter(move |element| element.name == name);
-    let total = named("h2").find_map(|heading| contributions(&heading.text));
-    let tooltips: HashMap<&String, &String> = named("tool-tip")
-        .filter_map(|Element { attributes: [.., target], text, .. }| Some((target.as_ref()?, text)))
+    let html = parse_from(SECTION, page)?;
+    let total = select(&html, "h2").into_iter().find_map(contributions);
+    let tooltips: HashMap<&str, ElementRef> = select(&html, "tool-tip")
+        .into_iter()
+        .filter_map(|tooltip| Some((tooltip.attr("for")?, tooltip)))
         .collect();
 
     let (mut days, mut counts) = (Vec::new(), Vec::new());
-    for Element { attributes: [date, level, count, id, _], text, .. } in &elements {
-        let Some(date) = date else { continue };
-        let (date, level) = day(date, level.as_deref())?;
+    for cell in select(&html, "[data-date]") {
+        let (date, level) =
+            day(cell.attr("data-date").unwrap_or_default(), cell.attr("data-level"))?;
         days.push((date, level));
         // Today the count is in a tooltip. It used to be in the cell, and before that an attribute.
-        let tooltip = id.as_ref().and_then(|id| tooltips.get(id)).copied();
-        let in_words = contributions(tooltip.unwrap_or(text)).and_then(|n| n.try_into().ok());
-        counts.push((date, in_words.or_else(|| count.as_ref()?.parse::<u32>().ok())));
+        let tooltip = cell.attr("id").and_then(|id| tooltips.get(id)).copied();
+        let in_words = contributions(tooltip.unwrap_or(cell)).and_then(|n| n.try_into().ok());
+        counts.push((date, in_words.or_else(|| cell.attr("data-count")?.parse::<u32>().ok())));
     }
     let calendar = Calendar::from_days(days, total)?;
+    calendar.check_is_a_year()?;
     counts.sort_unstable();
     match counts.into_iter().map(|(_, count)| count).collect() {
         Some(counts) => Activity::with_counts(calendar, counts),
@@ -53,9 +96,6 @@ fn check_whole(page: &str) -> Result<(), CalendarError> {
     };
     if !["</table>", "</svg>"].iter().any(|end| page[last_day..].contains(end)) {
         return fail("it is cut off");
-    }
-    if page.matches('<').count() > MOST_TAGS {
-        return fail("it has far more markup than a calendar");
     }
     Ok(())
 }
@@ -72,8 +112,8 @@ fn day(date: &str, level: Option<&str>) -> Result<(Date, Level), CalendarError> 
 }
 
 /// The number in "3,085 contributions in the last year" or "No contributions on March 16th".
-fn contributions(text: &str) -> Option<u64> {
-    let mut words = text.split_whitespace();
+fn contributions(element: ElementRef) -> Option<u64> {
+    let mut words = words(element);
     let number = match words.next()? {
         "No" => 0,
         digits => digits.replace(',', "").parse().ok()?,
@@ -81,13 +121,11 @@ fn contributions(text: &str) -> Option<u64> {
     words.next()?.starts_with("contribution").then_some(number)
 }
 
-/// The earliest of the years that a profile links to.
-pub(crate) fn first_year(profile: &str) -> Option<i16> {
-    let is_year_link = |Element { attributes: [classes], .. }: &Element<1>| {
-        classes.iter().flat_map(|classes| classes.split(' ')).any(|class| class == "js-year-link")
-    };
-    let links = elements(profile, ["class"], is_year_link);
-    links.iter().filter_map(|link| link.text.trim().parse().ok()).min()
+/// The years that a profile links to.
+pub(crate) fn years(profile: &str) -> Vec<i16> {
+    let Ok(html) = parse_from(YEAR_LINK, profile) else { return Vec::new() };
+    let links = select(&html, &format!(".{YEAR_LINK}"));
+    links.into_iter().filter_map(|link| words(link).next()?.parse().ok()).collect()
 }
 
 #[cfg(test)]
