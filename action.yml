@@ -11,6 +11,16 @@ inputs:
   outputs:
     description: The files to write, one a line, each with an optional query, as in life.gif?theme=nord&dark
     default: quadlife.svg
+  branch:
+    description: >-
+      Publishes the outputs as the only commit of this branch, which needs the permission contents: write.
+      Without it they are left in the workspace.
+  git:
+    description: Paths of repositories checked out with fetch-depth 0, one a line. Their commits play in place of user.
+  author:
+    description: With git, only the commits whose author's name or address holds one of these texts, one a line
+  top:
+    description: With git, a contest of the 2 to 4 authors with the most commits
   token:
     description: Lets GraphQL step in when GitHub's page fails. A personal token can reveal private counts.
     default: ${{ github.token }}
@@ -29,9 +39,23 @@ runs:
       with:
         path: ${{ runner.temp }}/quadlife
         key: ${{ steps.release.outputs.cache-key }}
-    - shell: bash
+    - id: render
+      shell: bash
       run: '"$GITHUB_ACTION_PATH/action/render.sh"'
       env:
         INPUT_USER: ${{ inputs.user }}
         INPUT_OUTPUTS: ${{ inputs.outputs }}
+        INPUT_BRANCH: ${{ inputs.branch }}
+        INPUT_GIT: ${{ inputs.git }}
+        INPUT_AUTHOR: ${{ inputs.author }}
+        INPUT_TOP: ${{ inputs.top }}
         GITHUB_TOKEN: ${{ inputs.token }}
+    - if: inputs.branch
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/branch.sh"'
+      env:
+        FOLDER: ${{ steps.render.outputs.folder }}
+        INPUT_OUTPUTS: ${{ inputs.outputs }}
+        INPUT_BRANCH: ${{ inputs.branch }}
+        # Not inputs.token, which may be a personal one that can only read.
+        PUBLISH_TOKEN: ${{ github.token }}

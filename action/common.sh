@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the action and the release must agree on. Both source this file.
+# What the action's steps share with each other and with the release's scripts.
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -40,9 +40,47 @@ archive_name() {
   echo "quadlife-$system-$processor.tar.gz"
 }
 
+# pack BINARY writes this machine's archive into dist/.
+pack() {
+  local built
+  built=$(cd "$(dirname "$1")" && pwd)
+  mkdir -p dist
+  tar -czf "dist/$(archive_name)" -C "$project" LICENSE -C "$project/action" publish.sh -C "$built" "${1##*/}"
+}
+
 # annotate KIND MESSAGE shows a notice, a warning or an error on the run's summary page.
 annotate() {
   local message=${2//%/%25}
   message=${message//$'\r'/%0D}
   echo "::$1 title=quadlife::${message//$'\n'/%0A}"
+}
+
+# fail MESSAGE [STATUS] ends the step. As for quadlife itself, status 2 is a wrong call.
+fail() {
+  annotate error "$1"
+  exit "${2:-1}"
+}
+
+# report [PREFIX] passes on a command's messages, with its warnings and errors as annotations.
+report() {
+  local message
+  while IFS= read -r message; do
+    case $message in
+      'warning: '*) annotate warning "${1:-}${message#*: }" ;;
+      'error: '* | 'quadlife: '*) annotate error "${1:-}${message#*: }" ;;
+      *) printf '%s\n' "$message" ;;
+    esac
+  done
+}
+
+# entries TEXT prints each line of an input, without comments, blank lines or spaces at its ends.
+# A # starts a comment at the start of a line or after a space. It does not in a colour or a number,
+# as in "palette=#eee, #ccc" and "title=Team #1".
+entries() {
+  LC_ALL=C sed -E \
+    -e 's/^[[:space:]]+//' \
+    -e 's/^#.*//' \
+    -e 's/([^,=[:space:]])[[:space:]]+#([^0-9].*)?$/\1/' \
+    -e 's/[[:space:]]+$//' \
+    -e '/^$/d' <<<"$1"
 }

@@ -11,11 +11,6 @@ archive=$(archive_name)
 release=${QUADLIFE_RELEASES_URL:-$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases}/download/$tag
 cd "$(mktemp -d "$RUNNER_TEMP/quadlife-download.XXXXXX")"
 
-fail() {
-  annotate error "$1"
-  exit 1
-}
-
 # Downloads one file of the release, or returns 1 if it has no such file.
 download() {
   local status

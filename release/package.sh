@@ -14,6 +14,5 @@ case $archive in
 esac
 cargo rustc --release --locked --bin quadlife -- -C strip=symbols ${flags[@]+"${flags[@]}"}
 
-mkdir -p dist
-tar -czf "dist/$archive" LICENSE -C "${CARGO_TARGET_DIR:-target}/release" "$binary"
+pack "${CARGO_TARGET_DIR:-target}/release/$binary"
 echo "Wrote dist/$archive"
