@@ -36,5 +36,11 @@ services:
     # Only a cache, so nothing is saved.
     command: [valkey-server, --save, "", --maxmemory, 64mb, --maxmemory-policy, allkeys-lru]
 
+networks:
+  default:
+    # Without this, every IPv6 visitor has the gateway's address, and all share one client's limits.
+    # It needs Docker 27 or later, which picks a private subnet.
+    enable_ipv6: true
+
 volumes:
   certificates:
