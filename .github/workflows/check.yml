@@ -12,8 +12,18 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
+    # .ci/run installs Debian's packages. Ubuntu has its browsers only as snaps.
+    container:
+      image: rust:bookworm
+      options: --init --shm-size 2g
     steps:
+      - run: apt-get update -qq && apt-get install -qq python3-venv
       - uses: actions/checkout@v6
+      # In a container, the checkout belongs to another user.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - uses: mamba-org/setup-micromamba@v3
       # A newer Clippy brings new lints, so this is the version that Cargo.toml names.
       - name: Install Rust
@@ -22,5 +32,4 @@ jobs:
           rustup toolchain install "$version" --profile minimal --component rustfmt,clippy
           rustup default "$version"
       - uses: Swatinem/rust-cache@v2
-      - run: .ci/run lint
-      - run: cargo test --locked
+      - run: .ci/run --without-reference-data

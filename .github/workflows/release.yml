@@ -30,9 +30,10 @@ jobs:
         run: sudo release/check-static.sh
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.runner }}
+          name: binary-${{ matrix.runner }}
           path: dist/*.tar.gz
           if-no-files-found: error
+          overwrite: true
 
   publish:
     needs: [check, build]
@@ -44,9 +45,12 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/download-artifact@v8
         with:
+          pattern: binary-*
           path: dist
           merge-multiple: true
       - run: release/seal.sh "$GITHUB_REF_NAME"
+      - id: rank
+        run: release/rank.sh "$GITHUB_REF_NAME" >>"$GITHUB_OUTPUT"
 
       - uses: docker/setup-buildx-action@v4
       - uses: docker/login-action@v4
@@ -58,10 +62,13 @@ jobs:
         uses: docker/metadata-action@v6
         with:
           images: ghcr.io/${{ github.repository }}
+          flavor: latest=${{ steps.rank.outputs.latest }}
           tags: |
             type=semver,pattern={{version}}
-            type=semver,pattern={{major}}
+            type=semver,pattern={{major}},enable=${{ steps.rank.outputs.leads-major }}
       - uses: docker/build-push-action@v7
+        env:
+          DOCKER_BUILD_RECORD_UPLOAD: false
         with:
           context: dist
           file: release/Dockerfile
@@ -71,9 +78,13 @@ jobs:
           labels: ${{ steps.image.outputs.labels }}
 
       - name: Publish the binaries
-        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+        run: release/upload.sh "$GITHUB_REF_NAME" "$LATEST"
         env:
           GH_TOKEN: ${{ github.token }}
+          LATEST: ${{ steps.rank.outputs.latest }}
       # Last, so that nobody's workflow meets a version that has no binaries yet.
       - name: Move the major tag
-        run: git push --force origin "HEAD:refs/tags/${GITHUB_REF_NAME%%.*}"
+        if: steps.rank.outputs.leads-major == 'true'
+        run: release/move-major-tag.sh "$GITHUB_REF_NAME"
+        env:
+          GH_TOKEN: ${{ github.token }}
