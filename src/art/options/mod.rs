@@ -11,7 +11,7 @@ pub use error::OptionError;
 pub(crate) use parameter::{Kind, Parameter};
 pub use parts::Options;
 pub(crate) use parts::{Style, Years};
-pub(crate) use table::PARAMETERS;
+pub(crate) use table::{IMMUNITY_PARAMETERS, PARAMETERS};
 pub(crate) use values::boolean;
 
 pub(crate) use super::timeline::ImmunityOptions;

@@ -28,7 +28,7 @@ pub(crate) enum Kind {
 }
 
 impl Parameter {
-    pub(super) fn read(&self, options: &mut Options, value: &str) -> Result<(), OptionError> {
+    pub fn read(&self, options: &mut Options, value: &str) -> Result<(), OptionError> {
         let text = value.trim();
         let stored = match self.kind {
             Kind::Switch(set) => values::boolean(text).map(|on| set(options, on)),

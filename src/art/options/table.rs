@@ -26,6 +26,10 @@ const EDGES: [(&str, Edges); 2] = [("dead", Edges::Dead), ("wrap", Edges::Wrap)]
 const WEEK_STARTS: [(&str, WeekStart); 2] =
     [("sunday", WeekStart::Sunday), ("monday", WeekStart::Monday)];
 
+/// Those that only the immunity game has.
+pub(crate) const IMMUNITY_PARAMETERS: [&str; 5] =
+    ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
+
 fn themes() -> impl Iterator<Item = (&'static str, Theme)> {
     Theme::all().map(|theme| (theme.name(), theme))
 }
