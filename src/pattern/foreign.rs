@@ -13,9 +13,7 @@ fn refusal(format: &str, advice: &str) -> PatternError {
 
 pub(super) fn check_bytes(bytes: &[u8]) -> Result<(), PatternError> {
     Err(match bytes {
-        _ if bytes.starts_with(&GZIP_SIGNATURE) => {
-            refusal("gzip data", "unpack it, or give `run` a name that ends in .gz")
-        }
+        _ if bytes.starts_with(&GZIP_SIGNATURE) => refusal("gzip data", "unpack it first"),
         [b'P', b'K', 3, 4, ..] => refusal("a zip archive", "unpack it first"),
         [0x89, b'P', b'N', b'G', ..] => refusal("a PNG image", SAVE_AS_RLE),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => refusal("a GIF image", SAVE_AS_RLE),

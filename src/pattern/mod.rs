@@ -25,7 +25,7 @@ use std::fmt;
 use self::{lines::Lines, placement::Placement};
 use crate::life::{Axis, Board, Edges, Game, Level, Plane, Rule, Topology};
 
-const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+pub(crate) const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 pub(crate) const MOST_FILE_BYTES: usize = 64 << 20;
 pub(crate) const MOST_LIVE_CELLS: usize = 4_000_000;
 /// Of a grid file or a board, which store their dead cells too.

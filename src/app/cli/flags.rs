@@ -10,6 +10,15 @@ use crate::art::options::{Kind, Options, PARAMETERS, Parameter, boolean};
 /// The parameters that `run` takes.
 const IMMUNITY: [&str; 5] = ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
 
+/// The headings in the help, each with the first of its parameters in the table.
+const SECTIONS: [(&str, &str); 5] = [
+    ("style", "Look"),
+    ("labels", "Layout"),
+    ("year", "Whose days, and which"),
+    ("game", "Game"),
+    ("frames", "Length"),
+];
+
 const QUERY: &str = "query";
 
 /// A flag for each parameter or, without `ALL`, for each of the immunity world's.
@@ -54,7 +63,13 @@ impl<const ALL: bool> Args for Flags<ALL> {
         let query = Arg::new(QUERY).long(QUERY).value_name("QUERY");
         let query =
             query.help("Parameters as in a URL, such as 'theme=nord&dark'; flags override them");
-        command.args(ALL.then_some(query)).args(Self::parameters().map(flag))
+        let mut heading = "Immunity game";
+        let flags = Self::parameters().map(|parameter| {
+            let section = SECTIONS.iter().find(|(first, _)| *first == parameter.name);
+            heading = section.map_or(heading, |(_, heading)| heading);
+            flag(parameter).help_heading(heading)
+        });
+        command.args(ALL.then(|| query.help_heading(None))).args(flags)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -1,14 +1,18 @@
-//! The command line: `serve`, `render`, `run` and `clean`.
+//! The command line: one module for each command, and what they share.
 
 mod clean;
+mod completions;
 mod fetch;
 mod flags;
+mod help;
+mod preview;
 mod render;
 mod replace;
 mod run;
 mod serve;
 mod signals;
 mod source;
+mod terminal;
 mod unknown;
 mod video;
 
@@ -27,10 +31,14 @@ enum Command {
     Serve(Box<Settings>),
     /// Write a user's animation to a file, as an image or a video
     Render(Box<render::Render>),
+    /// Open the page in your browser, to try the parameters
+    Preview(Box<preview::Preview>),
     /// Play a pattern file
     Run(Box<run::Run>),
     /// Remove the images and the video that `run` wrote
     Clean(clean::Clean),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
 }
 
 /// A mistake in the command line that clap cannot see. It exits with 2, as clap's own do.
@@ -46,11 +54,14 @@ pub fn main() -> ExitCode {
     let outcome = match parse(std::env::args_os().collect()) {
         Command::Serve(settings) => serve::serve(*settings),
         Command::Render(render) => render.execute(),
+        Command::Preview(preview) => preview.execute(),
         Command::Run(run) => run.execute(),
         Command::Clean(clean) => clean.execute(),
+        Command::Completions(completions) => completions.execute(Command::command()),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    eprintln!("quadlife: {error:#}");
+    // It starts as clap's own errors do.
+    eprintln!("error: {error:#}");
     ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
 }
 
@@ -68,10 +79,11 @@ fn parse(mut arguments: Vec<OsString>) -> Command {
         Some(value) if value.is_empty() => arg.env(None),
         _ => arg,
     };
-    let command = Command::command().mut_subcommands(|command| command.mut_args(unless_empty));
-    if let Some(render) = command.find_subcommand("render")
-        && arguments.get(1).is_some_and(|name| name == "render")
-        && let Err(message) = unknown::check_flags(render, &arguments)
+    let command = Command::command()
+        .mut_subcommands(|command| help::with_help(command.mut_args(unless_empty)));
+    if let Some(called) = arguments.get(1).and_then(|name| command.find_subcommand(name))
+        && called.get_positionals().any(clap::Arg::is_allow_hyphen_values_set)
+        && let Err(message) = unknown::check_flags(called, &arguments)
     {
         clap::Error::raw(ErrorKind::UnknownArgument, message).exit();
     }

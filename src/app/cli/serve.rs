@@ -16,6 +16,15 @@ use crate::app::{
 };
 
 pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
+    serve_page(settings, "/", drop)
+}
+
+/// Once it listens, it prints the URL of the page at `path`, and hands that to `when_ready`.
+pub(super) fn serve_page(
+    settings: Settings,
+    path: &str,
+    when_ready: impl FnOnce(String),
+) -> anyhow::Result<()> {
     let metrics = Arc::new(Metrics::new());
     let log = Log::start(settings.log_format, metrics.lost_log_lines.clone())?;
     let runtime = tokio::runtime::Runtime::new()?;
@@ -33,12 +42,14 @@ pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
             address.to_string()
         };
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
+        let url = format!("http://{host}{path}");
         // A closed standard output is no reason not to serve.
         let _ = match log_format {
-            LogFormat::Text => writeln!(io::stdout(), "Open http://{host}/"),
+            LogFormat::Text => writeln!(io::stdout(), "Open {url}"),
             // Containers put both outputs in one log.
-            LogFormat::Json => writeln!(io::stdout(), r#"{{"message":"Open http://{host}/"}}"#),
+            LogFormat::Json => writeln!(io::stdout(), r#"{{"message":"Open {url}"}}"#),
         };
+        when_ready(url);
         http::run(listener, app, stop).await;
         Ok(())
     });

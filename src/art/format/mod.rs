@@ -7,6 +7,7 @@ mod lzw;
 pub(crate) mod png;
 pub(crate) mod ppm;
 pub(crate) mod svg;
+pub(crate) mod text;
 
 pub(crate) use animation::{Animation, animate};
 

@@ -1,10 +1,15 @@
 //! The commands, each run in a folder of its own.
 
 mod action;
+mod completions;
+mod help;
 mod mp4;
+mod preview;
 mod render;
 mod run;
 mod saved_calendars;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::{fs, path::PathBuf, process::Command};
 

@@ -6,6 +6,7 @@ pub mod forge;
 pub mod picture;
 pub mod server;
 pub mod shared;
+pub mod terminal;
 pub mod year;
 
 use std::{ffi::OsString, io::Write, path::PathBuf, process::Command, time::Duration};

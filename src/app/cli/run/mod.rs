@@ -1,8 +1,10 @@
-//! `quadlife run`: plays a pattern file into images, a video or text.
+//! `quadlife run`: plays a pattern file into images, a video, text or the terminal.
 
+mod camera;
 mod film;
 mod output;
 mod universe;
+mod watch;
 
 use std::{
     io::{BufWriter, Read, Write},
@@ -20,10 +22,10 @@ use self::{
     output::{UntilClosed, cropped, write_changes},
     universe::Universe,
 };
-use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals};
+use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals, terminal};
 use crate::{
     life::{Edges, Rule, Topology},
-    pattern::{MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
+    pattern::{GZIP_SIGNATURE, MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
 };
 
 const DEFAULT_STEPS: u64 = 100;
@@ -50,13 +52,16 @@ enum Print {
 
 #[derive(clap::Args)]
 pub(super) struct Run {
-    /// A grid file, RLE, plaintext, or Life 1.05 or 1.06, gzipped if named .gz. Put it before --video, which would take it
+    /// A grid file, RLE, plaintext, or Life 1.05 or 1.06, gzipped or not. Put it before --video, which would take it
     #[arg(value_name = "PATTERN")]
     file: PathBuf,
+    /// Play it in the terminal until q or Ctrl-C, instead of writing files
+    #[arg(long, conflicts_with_all = ["out", "scale", "video", "gif", "print", "changes"])]
+    watch: bool,
     /// Without it, the file's :T or :P grid; torus for a grid file or the immunity game; otherwise expanding
     #[arg(long, ignore_case = true)]
     universe: Option<Shape>,
-    /// Without it, the grid file's number, or 100
+    /// Without it, the grid file's number, or 100; with --watch in a terminal, no end
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
     steps: Option<u64>,
     /// A Life-like rule without B0; without it, the file's, or B3/S23
@@ -74,7 +79,7 @@ pub(super) struct Run {
     /// Write a looping GIF too
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
-    /// Milliseconds a generation in the GIF and the video, 20 to 10000
+    /// Milliseconds a generation in the GIF, the video or the terminal, 20 to 10000
     #[arg(long, default_value_t = 100, value_name = "MS", value_parser = clap::value_parser!(u64).range(20..=10_000))]
     delay: u64,
     /// Write the last generation to standard output, instead of PPM images
@@ -97,13 +102,17 @@ impl Run {
         let steps = self.steps.or(pattern.steps()).unwrap_or(DEFAULT_STEPS);
         let mut universe =
             self.universe(&pattern).with_context(|| self.file.display().to_string())?;
+        let delay = Duration::from_millis(self.delay);
+        if self.watch {
+            let has_end = self.steps.is_some() || !terminal::is_interactive();
+            return watch::watch(universe, has_end.then_some(steps), delay);
+        }
         let folder = self.print.is_none().then_some(self.out.as_path());
         let (mut film, mut stop) = (None, None);
         if folder.is_some() || self.gif.is_some() || self.video.is_some() {
             let view = self.view(&pattern, &universe, steps, folder.is_some())?;
             // From here on there are unfinished files, which only an orderly end removes.
             stop = Some(signals::watch()?);
-            let delay = Duration::from_millis(self.delay);
             film =
                 Some(Film::start(view, folder, self.gif.as_deref(), self.video.as_deref(), delay)?);
         }
@@ -244,21 +253,16 @@ impl Run {
 /// Reads a file, and prints its warnings.
 fn read_pattern(path: &Path) -> anyhow::Result<Pattern> {
     let mut bytes = read_file(path, MOST_FILE_BYTES)?;
-    if has_extension(path, "gz") {
+    if bytes.starts_with(&GZIP_SIGNATURE) {
         let packed = std::mem::take(&mut bytes);
         // One byte past the limit is enough for the parser to refuse.
         let mut unpacked = MultiGzDecoder::new(&packed[..]).take(MOST_FILE_BYTES as u64 + 1);
         let read = unpacked.read_to_end(&mut bytes);
-        read.with_context(|| {
-            format!(
-                "cannot unpack {} as gzip (if it is plain text, drop .gz from its name)",
-                path.display()
-            )
-        })?;
+        read.with_context(|| format!("cannot unpack {} as gzip", path.display()))?;
     }
     let pattern = Pattern::parse(&bytes).with_context(|| path.display().to_string())?;
     for warning in &pattern.warnings {
-        eprintln!("quadlife: warning: {}: {warning}", path.display());
+        eprintln!("warning: {}: {warning}", path.display());
     }
     Ok(pattern)
 }

@@ -8,7 +8,7 @@ use crate::{
 };
 
 #[test]
-fn a_file_named_gz_is_unpacked() {
+fn gzip_is_told_by_content_whatever_the_name() {
     let folder = Folder::with(&[("plain.gz", "3o!")]);
     let packed = gzip(b"3o!");
     let files = [
@@ -20,13 +20,11 @@ fn a_file_named_gz_is_unpacked() {
     ];
     files.iter().for_each(|(name, bytes)| fs::write(folder.path(name), bytes).unwrap());
     let run = |name| folder.quadlife(&format!("run {name} --print population"));
-    for name in ["a.rle.GZ", "joined.gz"] {
+    for name in ["a.rle.GZ", "joined.gz", "plain.gz", "misnamed.rle"] {
         assert_eq!(run(name).success(), "3\n", "{name}");
     }
-    run("plain.gz").failure(1, "if it is plain text, drop .gz from its name");
     run("cut.gz").failure(1, "cannot unpack cut.gz as gzip");
     run("huge.gz").failure(1, "larger than the limit of 64 MiB");
-    run("misnamed.rle").failure(1, "a name that ends in .gz");
 }
 
 #[test]
@@ -72,7 +70,7 @@ fn what_is_left_out_or_read_unlike_golly_gets_a_warning() {
     for (text, warning) in cases {
         let outcome = Folder::with(&[("a", text)]).quadlife("run a --steps 0 --print population");
         assert!(outcome.messages.contains(warning), "{text}: {}", outcome.messages);
-        assert_eq!(outcome.messages.starts_with("quadlife: warning: a: "), !warning.is_empty());
+        assert_eq!(outcome.messages.starts_with("warning: a: "), !warning.is_empty());
         assert_eq!(outcome.success(), "3\n", "{text}");
     }
 }

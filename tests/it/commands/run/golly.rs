@@ -56,7 +56,6 @@ fn gollys_life_patterns_agree_with_it_or_are_refused_by_name() {
         ("sphere.rle", "a sphere"),
         ("torus-with-shift.rle", "a torus with a shift"),
         ("p168-knightship.rle", "cannot have B0"),
-        ("weekender-distaff.rle.gz", "if it is plain text, drop .gz from its name"),
     ]);
     let files =
         ["Life", "Life-Like"].map(|name| files_in(&Path::new(PATTERNS).join(name))).concat();
@@ -69,10 +68,6 @@ fn gollys_life_patterns_agree_with_it_or_are_refused_by_name() {
             None => assert_golly_agrees(&folder, &file, &outcome.success()),
         }
     }
-    // That advice works.
-    let (misnamed, renamed) = ("Life/Rakes/weekender-distaff.rle.gz", folder.path("renamed.rle"));
-    fs::copy(Path::new(PATTERNS).join(misnamed), &renamed).unwrap();
-    assert_golly_agrees(&folder, &renamed, &play(&folder, &renamed).success());
 }
 
 proptest! {

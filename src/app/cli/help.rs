@@ -1,0 +1,53 @@
+//! The help pages. `-h` has the flags that most people need, and `--help` has them all.
+
+use clap::{Arg, Command};
+
+/// What `-h` shows of a command that takes the parameters.
+const EVERYDAY_FLAGS: [&str; 12] = [
+    "user", "output", "git", "style", "theme", "dark", "message", "caption", "year", "with", "vs",
+    "frames",
+];
+
+/// The examples under each command's flags.
+const EXAMPLES: [(&str, &str); 4] = [
+    (
+        "render",
+        "  quadlife render ada -o life.svg --style lively
+  quadlife render ada -o life.gif --theme winter --dark --year all
+  quadlife render ada -o contest.gif --vs bea",
+    ),
+    (
+        "run",
+        "  quadlife run acorn.rle --watch
+  quadlife run acorn.rle --steps 300 --scale 4 --gif acorn.gif
+  quadlife run acorn.rle --steps 5206 --print population",
+    ),
+    (
+        "preview",
+        "  quadlife preview
+  quadlife preview gitlab/ada",
+    ),
+    (
+        "completions",
+        "  source <(quadlife completions bash)     # in ~/.bashrc
+  source <(quadlife completions zsh)      # in ~/.zshrc, after compinit
+  quadlife completions fish | source      # in config.fish
+  quadlife completions powershell | Out-String | Invoke-Expression",
+    ),
+];
+
+pub(super) fn with_help(mut command: Command) -> Command {
+    if command.get_arguments().any(|flag| flag.get_id() == "style") {
+        command = command.mut_args(long_help_only_unless_everyday);
+    }
+    let Some((_, examples)) = EXAMPLES.iter().find(|(name, _)| *name == command.get_name()) else {
+        return command;
+    };
+    let heading = *command.get_styles().get_header();
+    command.after_help(format!("{heading}Examples:{heading:#}\n{examples}"))
+}
+
+fn long_help_only_unless_everyday(flag: Arg) -> Arg {
+    let is_everyday = EVERYDAY_FLAGS.contains(&flag.get_id().as_str());
+    flag.hide_short_help(!is_everyday)
+}

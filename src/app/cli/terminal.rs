@@ -1,0 +1,138 @@
+//! Playing frames on standard output: in a terminal's window, or down a pipe.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    sync::mpsc::{self, Receiver, Sender},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::Context;
+use crossterm::{
+    cursor,
+    event::{self, KeyCode, KeyEvent, KeyModifiers},
+    execute,
+    style::ResetColor,
+    terminal::{self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen},
+};
+
+use super::signals;
+use crate::art::format::text::Window;
+
+/// Something that draws itself as text, one frame after another.
+pub(super) trait Animation {
+    /// Goes on to the next frame, and gives how long it stays. `None` ends the play.
+    fn advance(&mut self) -> anyhow::Result<Option<Duration>>;
+
+    /// The bytes that show the present frame.
+    fn draw(&mut self) -> Vec<u8>;
+
+    /// The window has another size, so the next drawing must be a whole one.
+    fn resize(&mut self, window: Window);
+}
+
+enum Event {
+    Quit,
+    Resize,
+}
+
+/// Whether standard output is a window in which `q` can end a play.
+pub(super) fn is_interactive() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// Plays until the animation ends, the user quits or the reader of a pipe leaves.
+pub(super) fn play(animation: &mut impl Animation) -> anyhow::Result<()> {
+    let (sender, events) = mpsc::channel();
+    let screen = is_interactive().then(|| FullScreen::enter(&sender)).transpose()?;
+    if screen.is_some() {
+        animation.resize(window());
+    }
+    match show_frames(animation, &events) {
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+fn show_frames(animation: &mut impl Animation, events: &Receiver<Event>) -> anyhow::Result<()> {
+    let mut due = Instant::now();
+    while let Some(duration) = animation.advance()? {
+        write(&animation.draw())?;
+        // Counting from when the frame was due avoids drift, and a stall is not caught up.
+        due = (due + duration).max(Instant::now());
+        while let Ok(event) = events.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            match event {
+                Event::Quit => return Ok(()),
+                Event::Resize => animation.resize(window()),
+            }
+            write(&animation.draw())?;
+        }
+    }
+    Ok(())
+}
+
+fn write(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(bytes).and_then(|()| output.flush()).context("cannot write to standard output")
+}
+
+/// A serial line, and some containers, report no size.
+fn window() -> Window {
+    match terminal::size() {
+        Ok((columns @ 1.., rows @ 1..)) => Window { columns: columns.into(), rows: rows.into() },
+        _ => Window::STANDARD,
+    }
+}
+
+/// The terminal, taken over. Dropping it gives the terminal back as it was.
+struct FullScreen;
+
+impl FullScreen {
+    fn enter(events: &Sender<Event>) -> anyhow::Result<Self> {
+        let on_signal = events.clone();
+        signals::on_any_end(move || drop(on_signal.send(Event::Quit)))?;
+        let screen = Self;
+        // A process without a keyboard can still play, until a signal ends it.
+        if terminal::enable_raw_mode().is_ok() {
+            // This starts crossterm's listening, so that no resize from now on is missed.
+            event::poll(Duration::ZERO).context("cannot read the keyboard")?;
+            let events = events.clone();
+            thread::spawn(move || read_events(&events));
+        }
+        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
+        Ok(screen)
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        // These fail only if the terminal is gone.
+        let _ =
+            execute!(io::stdout(), ResetColor, cursor::Show, EnableLineWrap, LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// It needs a thread of its own, because crossterm never returns from a terminal that has hung up.
+fn read_events(events: &Sender<Event>) {
+    while let Ok(event) = event::read() {
+        let event = match event {
+            event::Event::Key(key) if quits(key) => Event::Quit,
+            event::Event::Resize(..) => Event::Resize,
+            _ => continue,
+        };
+        if events.send(event).is_err() {
+            return;
+        }
+    }
+}
+
+/// In raw mode Ctrl-C is a key, and no signal.
+fn quits(key: KeyEvent) -> bool {
+    let is_control_c = key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL;
+    is_control_c || matches!(key.code, KeyCode::Char('q' | 'Q') | KeyCode::Esc)
+}

@@ -1,0 +1,91 @@
+//! Writing characters to a terminal in few bytes.
+//!
+//! Each batch of writing assumes nothing of the cursor and leaves the terminal as a shell expects
+//! it, because `curl` may be cut off after any frame. It never hides the cursor or scrolls.
+
+use std::fmt::Write;
+
+use super::paint::Paint;
+
+/// A character's place, from 0 at the top left of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    pub row: usize,
+    pub column: usize,
+}
+
+/// A character that is one column wide, with its colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Glyph {
+    pub background: Paint,
+    pub foreground: Paint,
+    pub symbol: char,
+}
+
+impl Glyph {
+    /// In the terminal's own colours.
+    pub const fn plain(symbol: char) -> Self {
+        Self { background: Paint::Default, foreground: Paint::Default, symbol }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Pen {
+    written: String,
+    /// Unknown at first, and after text that terminals may give different widths.
+    cursor: Option<Position>,
+    foreground: Paint,
+    background: Paint,
+}
+
+impl Pen {
+    /// A pen that starts by emptying the window.
+    pub fn on_cleared_window() -> Self {
+        Self { written: "\x1b[m\x1b[H\x1b[2J".into(), ..Self::default() }
+    }
+
+    /// A colour takes more bytes than a move, so all glyphs of the same colours go together.
+    pub fn glyphs(&mut self, glyphs: impl Iterator<Item = (Position, Glyph)>) {
+        let mut glyphs: Vec<_> = glyphs.collect();
+        glyphs.sort_unstable_by_key(|&(at, glyph)| (glyph.background, glyph.foreground, at));
+        for (at, Glyph { background, foreground, symbol }) in glyphs {
+            self.move_to(at);
+            self.choose(if symbol == ' ' { self.foreground } else { foreground }, background);
+            self.written.push(symbol);
+            self.cursor = Some(Position { column: at.column + 1, ..at });
+        }
+    }
+
+    /// Resets the colours, and leaves the cursor at the start of the row under the top `rows`.
+    ///
+    /// The last byte is a line feed, because `curl` holds back what follows the last one. The step
+    /// up before it keeps a window with too few rows from scrolling.
+    pub fn finish(mut self, rows: usize) -> Vec<u8> {
+        self.choose(Paint::Default, Paint::Default);
+        let _ = writeln!(self.written, "\x1b[{}H\x1b[A", rows + 1);
+        self.written.into_bytes()
+    }
+
+    fn move_to(&mut self, to: Position) {
+        let is_ahead = |cursor: &Position| cursor.row == to.row && cursor.column <= to.column;
+        // Writing to a string cannot fail.
+        let _ = match self.cursor.filter(is_ahead).map(|cursor| to.column - cursor.column) {
+            Some(0) => Ok(()),
+            Some(1) => write!(self.written, "\x1b[C"),
+            Some(columns) => write!(self.written, "\x1b[{columns}C"),
+            None => write!(self.written, "\x1b[{};{}H", to.row + 1, to.column + 1),
+        };
+    }
+
+    fn choose(&mut self, foreground: Paint, background: Paint) {
+        let (new_foreground, new_background) = (foreground.foreground(), background.background());
+        let _ = match (foreground != self.foreground, background != self.background) {
+            (false, false) => Ok(()),
+            _ if [foreground, background] == [Paint::Default; 2] => write!(self.written, "\x1b[m"),
+            (true, false) => write!(self.written, "\x1b[{new_foreground}m"),
+            (false, true) => write!(self.written, "\x1b[{new_background}m"),
+            (true, true) => write!(self.written, "\x1b[{new_foreground};{new_background}m"),
+        };
+        (self.foreground, self.background) = (foreground, background);
+    }
+}

@@ -1,0 +1,57 @@
+//! The help pages, and how messages start.
+
+use super::Folder;
+
+#[test]
+fn short_help_fits_a_window_and_long_help_has_every_flag_under_headings() {
+    let folder = Folder::with(&[]);
+    for command in ["render"] {
+        let short = folder.quadlife(&format!("{command} -h")).success();
+        assert!(short.lines().count() <= 45, "{short}");
+        for part in ["--style", "--theme", "--year", "Examples:\n  quadlife "] {
+            assert!(short.contains(part), "{part} in {short}");
+        }
+        assert!(!short.contains("--max-immunity"));
+
+        let long = folder.quadlife(&format!("{command} --help")).success();
+        let in_order = [
+            "--query <",
+            "\nLook:",
+            "--theme <",
+            "\nLayout:",
+            "--week-start",
+            "\nWhose days",
+            "--tz",
+            "\nGame:",
+            "--max-immunity",
+            "\nLength:",
+            "--frames <",
+            "\nExamples:",
+        ];
+        let places = in_order.map(|part| long.find(part).unwrap_or_else(|| panic!("{part}")));
+        assert!(places.is_sorted(), "{long}");
+    }
+}
+
+#[test]
+fn every_error_starts_in_the_same_way() {
+    let calls = [
+        "nonsense",
+        "render",
+        "render -/demo -o a.bmp",
+        "render -/demo -o a.gif --scale 9",
+        "render -/demo -o a.gif --them nord",
+        "render -/demo -o a.gif --calendar missing",
+        "run missing",
+        "run missing --max-age 3",
+        "preview a/b/c",
+        "preview --port 80",
+        "completions csh",
+        "serve --port many",
+    ];
+    for call in calls {
+        let outcome = Folder::with(&[]).quadlife(call);
+        assert_ne!(outcome.status, 0, "{call}");
+        assert!(outcome.messages.starts_with("error: "), "{call}: {}", outcome.messages);
+    }
+}

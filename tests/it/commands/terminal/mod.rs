@@ -1,0 +1,4 @@
+//! What plays in a terminal, read back through an emulator.
+
+mod pattern;
+mod pty;
