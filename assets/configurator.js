@@ -2,21 +2,26 @@
 // those choices, and the preview, snippets, download and address all come from that one page.
 
 import { element } from "./dom.js";
-import { willPass } from "./network.js";
+import { sleep } from "./network.js";
+import { remarksOf, showRemarks, verdict } from "./remarks.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
 const TYPING_MS = 350;
 const RETRY_MS = 1500;
+const URL_TOO_LONG = 414;
 
-/** Fires `page`, with the server's document as its `detail`, when a choice has taken effect. */
+/**
+ * Fires `page`, with the server's document as its `detail`, when a choice has taken effect.
+ * The address always holds what the form says, mistakes included, so a reload loses nothing.
+ */
 export class Configurator extends EventTarget {
   #form;
   /** @type {Map<Field, string>} What the fields that count only when finished, such as the login, last said. */
   #finished = new Map();
-  /** The query that the page shows, or none after an error. */
-  #shown;
-  #address = location.pathname + location.search;
+  /** The query that was last answered. */
+  #answered;
+  #address = element("who", HTMLElement).dataset.address ?? "";
   /** @type {{ query: string, request: AbortController, done: Promise<void> } | undefined} */
   #pending;
   #timer = 0;
@@ -26,7 +31,7 @@ export class Configurator extends EventTarget {
     super();
     this.#form = form;
     this.#fields().forEach((field) => this.#finish(field));
-    this.#shown = this.#query();
+    this.#answered = this.#query();
     form.addEventListener("input", () => this.#submitIn(TYPING_MS));
     form.addEventListener("change", ({ target }) => {
       this.#finish(/** @type {Field} */ (target));
@@ -36,24 +41,36 @@ export class Configurator extends EventTarget {
       event.preventDefault();
       this.settle();
     });
+    element("remarks", HTMLElement).addEventListener("click", (event) => {
+      if (!(event.target instanceof HTMLAnchorElement)) return;
+      event.preventDefault();
+      if (event.target.hash) reveal(event.target.hash.slice(1));
+      else this.#load(event.target.href);
+    });
     // Back from a link within the page keeps the choices that were made since.
     addEventListener("popstate", () => history.replaceState(null, "", this.#address + location.hash));
     element("apply", HTMLElement).classList.add("unseen");
     element("apply", HTMLElement).tabIndex = -1;
+    this.#show(remarksOf(document));
   }
 
   /** @returns {boolean} Whether the page shows all that the form says. */
   get settled() {
     const typing = [...this.#finished].some(([field, value]) => field.value !== value);
-    return !typing && !this.#pending && this.#shown === this.#query();
+    return !typing && !this.#pending && this.#answered === this.#query() && verdict() === "ready";
   }
 
-  /** @returns {Promise<boolean>} Brings the page up to date with the form, and tells whether that worked. */
+  /**
+   * Brings the page up to date with the form, however long a forge takes.
+   * @returns {Promise<import("./remarks.js").Verdict>}
+   */
   async settle() {
     this.#fields().forEach((field) => this.#finish(field));
     this.#submit();
-    while (this.#pending) await this.#pending.done;
-    return this.#shown !== "";
+    while (this.#pending || this.#answered !== this.#query() || verdict() === "wait") {
+      await (this.#pending?.done ?? sleep(TYPING_MS));
+    }
+    return verdict();
   }
 
   /**
@@ -83,7 +100,7 @@ export class Configurator extends EventTarget {
     const query = new URLSearchParams([...new FormData(this.#form)].map(([name, value]) => [name, String(value)]));
     // Half a login would be a fetch for somebody else.
     for (const [field, value] of this.#finished) query.set(field.name, value);
-    return String(query);
+    return String(new URLSearchParams([...query].filter(([name, value]) => value || name === "user")));
   }
 
   /** @param {number} ms */
@@ -96,27 +113,50 @@ export class Configurator extends EventTarget {
     clearTimeout(this.#timer);
     const query = this.#query();
     if (query === this.#pending?.query) return;
+    const isKnown = query === this.#answered && !this.#pending && ["ready", "mistake"].includes(verdict());
+    if (!isKnown) this.#load(`${this.#form.action}?${query}`);
+  }
+
+  /** @param {string} url Of the page to take over. */
+  #load(url) {
     this.#pending?.request.abort();
-    const request = new AbortController();
-    this.#pending = query === this.#shown ? undefined : { query, request, done: this.#ask(query, request.signal) };
-    this.#form.ariaBusy = this.#pending ? "true" : null;
+    const [query, request] = [this.#query(), new AbortController()];
+    this.#pending = { query, request, done: this.#ask(url, query, request.signal) };
+    this.#form.ariaBusy = "true";
   }
 
   /**
-   * @param {string} query
+   * @param {string} url
+   * @param {string} query What the form said when it asked.
    * @param {AbortSignal} signal
    */
-  async #ask(query, signal) {
-    const { page, ok, passing } = await fetchPage(`${this.#form.action}?${query}`, signal);
+  async #ask(url, query, signal) {
+    const { page, answer } = await fetchPage(url, signal);
     if (signal.aborted) return;
     this.#pending = undefined;
     this.#form.ariaBusy = null;
     // An answer to a form that has changed since would undo what was typed.
     if (query !== this.#query()) return this.#submitIn(TYPING_MS);
-    if (ok) this.#adopt(page);
-    this.#shown = ok ? this.#query() : "";
-    this.#showProblems(ok ? new Map() : problemsIn(page));
-    if (passing) this.#submitIn(RETRY_MS);
+    const isConfigurator = page.getElementById(this.#form.id) !== null;
+    if (isConfigurator) this.#adopt(page);
+    else if (answer?.status !== URL_TOO_LONG) this.#address = answer?.url ?? url;
+    this.#answered = this.#query();
+    document.body.classList.toggle("outdated", !isConfigurator);
+    this.#show(answer?.status === URL_TOO_LONG ? [this.#tooLong()] : remarksOf(page));
+  }
+
+  /** @param {import("./remarks.js").Remark[]} remarks */
+  #show(remarks) {
+    history.replaceState(null, "", this.#address);
+    showRemarks(remarks);
+    if (verdict() === "wait") this.#submitIn(RETRY_MS);
+  }
+
+  /** @returns {import("./remarks.js").Remark} */
+  #tooLong() {
+    const [longest] = this.#fields().sort((one, other) => other.value.length - one.value.length);
+    const text = `${longest.labels?.[0].textContent} is too long to fit in an address.`;
+    return { field: longest.name, kind: "mistake", text };
   }
 
   /** @param {Document} page */
@@ -127,8 +167,7 @@ export class Configurator extends EventTarget {
     const fresh = this.#fields(element(this.#form.id, HTMLFormElement, page));
     this.#fields().forEach((field, index) => this.#adoptField(field, fresh[index]));
     document.title = page.title;
-    this.#address = element("screen", HTMLElement, page).dataset.address ?? "";
-    history.replaceState(null, "", this.#address);
+    this.#address = element("who", HTMLElement).dataset.address ?? "";
     this.dispatchEvent(new CustomEvent("page", { detail: page }));
   }
 
@@ -139,13 +178,13 @@ export class Configurator extends EventTarget {
    */
   #adoptField(field, fresh) {
     const [box, freshBox] = [field, fresh].map((each) => each.closest(".field"));
-    const applies = !freshBox?.hasAttribute("hidden");
-    box?.toggleAttribute("hidden", !applies);
+    box?.toggleAttribute("hidden", freshBox?.hasAttribute("hidden"));
+    if (field instanceof HTMLSelectElement) field.options[0].text = fresh.children[0].textContent ?? "";
     const beingTyped = this.#finished.has(field)
       ? this.#finished.get(field) !== field.value
       : field.type === "text" && field === document.activeElement;
     // The demo is on no forge, so the one that was chosen waits for a login.
-    if (!applies || beingTyped || "unset" in fresh.dataset) return;
+    if (beingTyped || "unset" in fresh.dataset) return;
     if (field.value !== fresh.value) field.value = fresh.value;
     if (field instanceof HTMLInputElement && fresh instanceof HTMLInputElement) {
       field.checked = fresh.checked;
@@ -153,44 +192,29 @@ export class Configurator extends EventTarget {
     }
     this.#finish(field);
   }
-
-  /** @param {Map<string, string>} problems By the name of the field, or by "" for the whole form. */
-  #showProblems(problems) {
-    for (const field of this.#fields()) field.ariaInvalid = problems.has(field.name) ? "true" : null;
-    for (const message of /** @type {NodeListOf<HTMLElement>} */ (this.#form.querySelectorAll("[data-problem]"))) {
-      message.textContent = problems.get(message.dataset.problem ?? "") ?? "";
-      if (!message.textContent) continue;
-      message.closest("details")?.setAttribute("open", "");
-      message.closest(".field")?.removeAttribute("hidden");
-    }
-    const beside = document.activeElement?.closest(".field")?.querySelector("[data-problem]:not(:empty)");
-    beside?.scrollIntoView({ block: "nearest" });
-  }
 }
 
 /**
  * @param {string} url
  * @param {AbortSignal} signal
- * @returns {Promise<{ page: Document, ok: boolean, passing: boolean }>} `passing` is a failure that will mend by itself.
+ * @returns {Promise<{ page: Document, answer?: Response }>} Without an answer, the page is empty.
  */
 async function fetchPage(url, signal) {
   const parse = (/** @type {string} */ html) => new DOMParser().parseFromString(html, "text/html");
   try {
     const answer = await fetch(url, { signal });
-    return { page: parse(await answer.text()), ok: answer.ok, passing: willPass(answer) };
+    return { page: parse(await answer.text()), answer };
   } catch {
-    return { page: parse(""), ok: false, passing: true };
+    return { page: parse("") };
   }
 }
 
-/**
- * @param {Document} page An error page.
- * @returns {Map<string, string>}
- */
-function problemsIn(page) {
-  const causes = [.../** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll("[data-field]"))];
-  if (causes.length === 0) return new Map([["", "No answer from the server."]]);
-  return new Map(causes.map(({ dataset }) => [dataset.field ?? "", dataset.message ?? ""]));
+/** @param {string} id A field's. */
+function reveal(id) {
+  const field = document.getElementById(id);
+  field?.closest("details")?.setAttribute("open", "");
+  field?.scrollIntoView({ block: "center" });
+  field?.focus({ preventScroll: true });
 }
 
 /**

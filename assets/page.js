@@ -2,8 +2,7 @@
 
 import { colourPickers } from "./colours.js";
 import { Configurator } from "./configurator.js";
-import { element } from "./dom.js";
-import { miniature } from "./miniature.js";
+import { fullScreen, miniature, stickyHeights } from "./layout.js";
 import { Player } from "./player.js";
 import { snippetButtons } from "./snippets.js";
 import { pauseButton, transport } from "./transport.js";
@@ -16,15 +15,16 @@ if (form instanceof HTMLFormElement) {
   const configurator = new Configurator(form);
   transport(player);
   miniature(player);
+  fullScreen();
+  stickyHeights();
   colourPickers(configurator);
-  snippetButtons(configurator);
+  // A PNG is of the generation on screen, so Copy and Download stop the player there first.
+  snippetButtons(configurator, () => player.settings.still !== null && !player.paused && player.toggle());
   configurator.addEventListener("page", (event) => player.configure(/** @type {CustomEvent<Document>} */ (event).detail));
   // A PNG is of the generation that the reader has stepped to.
   player.addEventListener("seek", () => {
     const { still } = player.settings;
-    const field = element("field-generation", HTMLInputElement);
-    const generation = Math.min(player.generation, Number(field.dataset.most));
-    if (still !== null && generation !== Number(field.value)) configurator.set(field.name, String(generation));
+    if (still !== null && still !== player.generation) configurator.set("generation", String(player.generation));
   });
 } else {
   snippetButtons();

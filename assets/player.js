@@ -20,6 +20,7 @@ import { Picture, Recording } from "./picture.js";
  * @property {Sources} light
  * @property {Sources} dark
  * @property {string[]} contestants
+ * @property {number} readableWidth The CSS pixels across that its labels need.
  * @property {number} longestFrameMs
  * @property {boolean} finite Whether the address asks for the finite image.
  * @property {number | null} still The generation of a PNG.
@@ -235,7 +236,8 @@ export class Player extends EventTarget {
   #present(picture) {
     if (!this.#canvas.isConnected) this.#replaceImage();
     picture.copyTo(this.#canvas);
-    element("screen", HTMLElement).style.background = this.sources.backdrop;
+    document.body.style.setProperty("--backdrop", this.sources.backdrop);
+    document.body.style.setProperty("--readable-width", `${this.settings.readableWidth}px`);
     this.frame = picture.frame;
     this.generation = this.frame?.generation ?? 0;
     this.#outdated = false;

@@ -1,28 +1,51 @@
-// Copy and Download, which wait for a field that has just been edited.
+// Copy and Download. They wait until the page shows what the form says.
 
 import { element } from "./dom.js";
 
 const TELLING_MS = 2000;
+const REFUSALS = { mistake: "Fix the error first", outage: "A graph is missing" };
 
-/** @param {import("./configurator.js").Configurator} [configurator] */
-export function snippetButtons(configurator) {
-  /** @returns {Promise<boolean>} Whether the snippets now say what the form says. */
-  async function settle() {
-    if (!configurator || (await configurator.settle())) return true;
-    document.querySelector("[data-problem]:not(:empty)")?.scrollIntoView({ block: "center" });
-    return false;
+/**
+ * @param {import("./configurator.js").Configurator} [configurator]
+ * @param {() => void} [prepare] Runs first, and may still change the form.
+ */
+export function snippetButtons(configurator, prepare) {
+  /**
+   * Does a button's job once the page is up to date. Meanwhile and afterwards, the button says how it went.
+   * @param {HTMLElement} button
+   * @param {() => Promise<string>} job
+   */
+  async function press(button, job) {
+    prepare?.();
+    if (configurator?.settled === false) tell(button, "Waiting…");
+    const verdict = (await configurator?.settle()) ?? "ready";
+    const outcome = verdict === "mistake" || verdict === "outage" ? REFUSALS[verdict] : await job();
+    tell(button, outcome);
+    setTimeout(() => button.dataset.outcome === outcome && tell(button, ""), TELLING_MS);
   }
 
   for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-copy]"))) {
-    const snippet = element(button.dataset.copy ?? "", HTMLTextAreaElement);
     button.hidden = false;
-    button.onclick = async () => tell(button, (await settle()) ? await copy(snippet) : "Fix the error first");
+    button.onclick = () => press(button, () => copy(element(button.dataset.copy ?? "", HTMLTextAreaElement)));
   }
-  for (const link of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("a[download]"))) {
-    link.onclick = async (event) => {
-      if (configurator?.settled !== false) return;
+  if (!configurator) return;
+
+  // The bar's button copies the first snippet of the chosen tab.
+  const [copyChosen, snippets] = [element("copy", HTMLElement), element("embed", HTMLElement)];
+  const chosen = () => [...snippets.querySelectorAll("textarea")].filter((snippet) => snippet.offsetWidth)[0];
+  const nameChosen = () => {
+    const tab = /** @type {HTMLInputElement} */ (snippets.querySelector(":checked"));
+    copyChosen.textContent = `Copy the ${tab.value}`;
+  };
+  copyChosen.hidden = false;
+  copyChosen.onclick = () => press(copyChosen, () => copy(chosen()));
+  snippets.addEventListener("change", nameChosen);
+  nameChosen();
+
+  for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[download]"))) {
+    link.onclick = (event) => {
       event.preventDefault();
-      if (await settle()) link.click();
+      press(link, () => download(link));
     };
   }
 }
@@ -43,14 +66,26 @@ async function copy(snippet) {
 }
 
 /**
+ * A plain link would save an old graph from the browser's cache, or an error as if it were the picture.
+ * @param {HTMLAnchorElement} link
+ * @returns {Promise<string>} What to tell the reader.
+ */
+async function download(link) {
+  tell(link, "Drawing…");
+  const answer = await fetch(link.href, { cache: "no-cache" }).catch(() => undefined);
+  const file = answer?.ok ? await answer.blob().catch(() => undefined) : undefined;
+  if (!file) return "Failed. Try again";
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: link.download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return "Saved";
+}
+
+/**
+ * The style sheet shows the outcome in place of the button's own text.
  * @param {HTMLElement} button
- * @param {string} outcome
+ * @param {string} outcome Nothing brings that text back.
  */
 function tell(button, outcome) {
-  const announcement = element("announcement", HTMLElement);
-  button.textContent = announcement.textContent = outcome;
-  setTimeout(() => {
-    button.textContent = "Copy";
-    announcement.textContent = "";
-  }, TELLING_MS);
+  button.dataset.outcome = element("announcement", HTMLElement).textContent = outcome;
 }

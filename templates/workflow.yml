@@ -1,32 +1,18 @@
-name: quadlife
-
 on:
-  schedule:
-    - cron: "17 3 * * *"
+  schedule: [{ cron: "17 3 * * *" }]
+  push: { paths: [.github/workflows/*] }
   workflow_dispatch:
-
-permissions:
-  contents: write
-
+permissions: { contents: write }
 jobs:
-  render:
+  quadlife:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
       - uses: {{ repository.unwrap_or("OWNER/quadlife") }}@{{ Self::VERSION }}
         with:
           {%- if let Some(user) = self.user() %}
           user: "{{ user }}"
           {%- endif %}
+          branch: {{ Self::BRANCH }}
           outputs: |
             {{ self.output(Reader::Light) }}
             {{ self.output(Reader::Dark) }}
-      - name: Commit what changed
-        run: |
-          git add quadlife
-          git diff --cached --quiet && exit 0
-          git config user.name "github-actions[bot]"
-          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git commit -m "Play today's graph"
-          git push
-

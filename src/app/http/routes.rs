@@ -6,7 +6,7 @@ use axum::{
     Router,
     extract::State,
     http::{HeaderValue, Uri, header::ACCESS_CONTROL_ALLOW_ORIGIN, request::Parts},
-    response::Response,
+    response::{IntoResponse, Redirect, Response},
     routing::get,
 };
 use tokio::time::Instant;
@@ -16,7 +16,7 @@ use super::{
     failure, image,
     pages::{self, assets},
     respond::{self, Caching},
-    visit::Visit,
+    visit::{Visit, Wait},
 };
 use crate::{
     app::{
@@ -78,7 +78,17 @@ async fn metrics(State(app): State<Arc<App>>, request: Parts) -> Response {
 }
 
 async fn home(State(app): State<Arc<App>>, request: Parts) -> Response {
-    match pages::home(&app, &request) {
+    let answer = pages::destination(&app, &request).and_then(|destination| {
+        Ok(match destination {
+            Some(page) => Redirect::to(&page).into_response(),
+            None => respond::payload(
+                &*pages::home(&app, &request)?,
+                &request.headers,
+                Caching::Revalidate,
+            ),
+        })
+    });
+    match answer {
         Ok(response) => response,
         Err(error) => failure::answer(&app, &request, Instant::now(), error, None).await,
     }
@@ -90,18 +100,27 @@ async fn subject(State(app): State<Arc<App>>, request: Parts) -> Response {
     let path = percent_encoding::percent_decode_str(request.uri.path()).decode_utf8_lossy();
     let (name, format) = split_format(&path);
     let answer = async {
-        let visit = Visit {
-            request: &request,
-            subject: Subject::parse(name, Forge::GITHUB, &app.sites)?,
-            options: Options::from_query(request.uri.query().unwrap_or_default())?,
-            client: app.client(&request),
-            peer: request.extensions.get().ok_or(ServiceError::Internal)?,
-            arrived,
-        };
-        match format {
-            Some(format) => image::answer(&app, &visit, format).await,
-            None => pages::user(&app, &visit).await,
+        let subject = Subject::parse(name, Forge::GITHUB, &app.sites)?;
+        let peer = request.extensions.get().ok_or(ServiceError::Internal)?;
+        let (app, request, client) = (&app, &request, app.client(&request));
+        let visit =
+            |options| Visit { request, subject: subject.clone(), options, client, peer, arrived };
+        if let Some(format) = format {
+            let options = Options::from_query(request.uri.query().unwrap_or_default())?;
+            return image::answer(app, &visit(options), format).await;
         }
+        let graphs_for = |options| {
+            let visit = visit(options);
+            async move { Ok(app.gather(&visit, Wait::CALENDARS).await?.graphs) }
+        };
+        let page =
+            pages::UserPage::gather(request, subject.clone(), &app.sites, graphs_for).await?;
+        let html = page.build(app, request)?;
+        let Some(error) = page.error() else {
+            return Ok(respond::payload(&html, &request.headers, Caching::Revalidate));
+        };
+        app.metrics.failed(error.summary().1);
+        Ok(respond::error(error, &html, &request.headers))
     };
     let mut response = match answer.await {
         Ok(response) => response,

@@ -98,9 +98,15 @@ async fn a_bad_value_names_the_parameter_and_what_it_takes() {
 async fn what_people_type_stays_text() {
     let (forge, server) = start(&[("RUST_LOG", "debug")]).await;
     let hostile = "%3Cscript%3E%22'%26%0D%0AX-Evil:1%00%1B%FF";
-    for path in
-        ["/{}", "/{}.svg", "/ada?theme={}", "/ada.svg?rule={}", "/?user={}", "/ada?format={}"]
-    {
+    for path in [
+        "/{}",
+        "/{}.svg",
+        "/ada?theme={}",
+        "/ada?rule={}",
+        "/ada.svg?rule={}",
+        "/?user={}",
+        "/ada?format={}",
+    ] {
         let reply = server.get(&path.replace("{}", hostile)).await;
         assert_eq!((reply.status, reply.header("x-evil")), (400, ""), "{path}");
         let text = reply.text();
@@ -113,7 +119,8 @@ async fn what_people_type_stays_text() {
     );
     let log = server.await_log("/-/demo").await;
     assert!(!log.contains("\nX-Evil") && !log.contains('\x1b'));
-    assert_eq!(forge.hits(""), 0);
+    // A page plays its user's graph beside the explanation of a bad value.
+    assert_eq!(forge.hits(""), forge.hits("/users/ada/"));
 }
 
 #[tokio::test]

@@ -62,7 +62,7 @@ async fn the_home_page_takes_a_login_or_a_profile_url() {
         ("codeberg.org/ada", "/codeberg/ada"),
         ("ada&forge=gitlab&theme=nord&year=&format=svg", "/gitlab/ada?theme=nord&format=svg"),
         ("github/ada&style=lively", "/ada?style=lively"),
-        ("gitlab/ada&year=2019&game=immunity&rule=B2/S", "/gitlab/ada?game=immunity"),
+        ("gitlab/ada&year=2019&delay=5&labels=on", "/gitlab/ada?year=2019&delay=5"),
     ];
     for (typed, page) in cases {
         let reply = server.get(&format!("/?user={typed}")).await;
@@ -133,10 +133,10 @@ async fn every_parameter_comes_back_from_the_form_as_it_went_in() {
         "theme=nord&dark=false&palette=transparent-ff0000-008000-0000ff-000000&background=aabbcc&scale=3\
         &canvas=900x300&padding=4&labels=false&caption=true&layout=split&week_start=monday&year=2019&months=8\
         &tz=America%2FLima&with=-%2Fdemo-2&with=-%2Fdemo-3&game=two&decay=false&rule=B36%2FS23&edges=wrap\
-        &shade=density&sweep=true&sparks=true&delay=250&hold=0&replay=false&frames=7&generation=3&seed=true\
-        &camo=false&cachebust=true&format=png",
+        &shade=density&sweep=true&sparks=true&delay=250&hold=0&replay=false&frames=7&generation=3&format=png",
         "game=immunity&max_age=5&max_immunity=7&recovery=true&procreate=0.25&random_seed=11",
         "style=lively&vs=-%2Fdemo-2&sweep=false&delay=1000&format=gif",
+        "sweep=false&delay=1000&format=gif&rule=zz&scale=9&max_age=5",
     ];
     let sorted =
         |query: &str| query.split('&').map(String::from).collect::<std::collections::BTreeSet<_>>();
@@ -153,6 +153,8 @@ async fn a_change_of_style_brings_its_defaults_and_keeps_what_was_chosen() {
     for (from, style, to) in [
         ("/ada?hold=700", "lively", "/ada?style=lively&hold=700"),
         ("/ada?style=lively&hold=700", "original", "/ada?hold=700"),
+        ("/ada?style=lively&sweep=no&format=gif", "original", "/ada?sweep=false&format=gif"),
+        ("/ada?delay=1000&format=gif", "lively", "/ada?style=lively&delay=1000&format=gif"),
     ] {
         let form = form_query(&server.get(from).await);
         assert_eq!(server.get(&format!("/?{form}&style={style}")).await.header("location"), to);
@@ -175,50 +177,73 @@ async fn snippets_use_the_public_url_and_hold_no_comma() {
     let (_forge, server) = start(&[]).await;
     let headers = [("host", "a.example"), ("x-forwarded-proto", "https")];
     let page = server.get_with("/ada?style=lively", &headers).await;
-    assert_eq!(select(&page, "#url", None), ["https://a.example/ada.svg?style=lively"]);
+    assert!(
+        select(&page, "#markdown", None)[0].contains("(https://a.example/ada.svg?style=lively)")
+    );
 }
 
 #[tokio::test]
-async fn only_a_reader_of_the_other_scheme_gets_one_of_githubs_pages_as_a_background() {
+async fn a_readme_gets_no_slab_and_a_file_on_its_own_has_the_background_of_its_preview() {
     let (_forge, server) = start(&[]).await;
-    // The corner of what a light and a dark reader download.
+    let (white, dark) = (Some(0xffffff), Some(0x0d1117));
+    // The corner of a light and a dark reader's image, in a README and on its own.
     let cases = [
-        ("", [None, None]),
-        ("dark=true", [Some(0x0d1117), None]),
-        ("theme=dimmed", [Some(0x212830), None]),
-        ("theme=nord", [Some(0xeceff4), Some(0x2e3440)]),
-        ("background=123456", [Some(0x123456); 2]),
+        ("", [None, None], [white, dark]),
+        ("dark=true", [dark, None], [dark, dark]),
+        ("theme=dimmed", [Some(0x212830), None], [Some(0x212830), dark]),
+        ("theme=nord", [Some(0xeceff4), Some(0x2e3440)], [Some(0xeceff4), Some(0x2e3440)]),
+        ("background=123456", [Some(0x123456); 2], [Some(0x123456); 2]),
+        ("background=none", [None; 2], [None; 2]),
     ];
-    for (query, corners) in cases {
+    let corner = async |url: &str| {
+        Picture::from_png(&server.get(url.trim_start_matches(&server.url)).await.body).pixel(0, 0)
+    };
+    for (query, in_a_readme, on_its_own) in cases {
         let page = server.get(&format!("/ada?format=png&{query}")).await;
-        for (image, corner) in select(&page, "[download]", Some("href")).iter().zip(corners) {
-            assert!(select(&page, "#picture", None)[0].contains(&image.replace('&', "&amp;")));
-            assert_eq!(
-                Picture::from_png(&server.get(image).await.body).pixel(0, 0),
-                corner,
-                "{image}"
-            );
+        let snippet = select(&page, "#picture", None).remove(0).replace("&amp;", "&");
+        let images: Vec<&str> = snippet.split('"').filter(|url| url.contains(".png")).collect();
+        let files = select(&page, "[download]", Some("href"));
+        let urls = select(&page, "#url, #url-dark", None);
+        for (reader, image) in [images[images.len() - 1], images[0]].into_iter().enumerate() {
+            assert_eq!(corner(image).await, in_a_readme[reader], "{image}");
+            assert_eq!(corner(&files[reader]).await, on_its_own[reader], "{}", files[reader]);
+            assert!(urls[reader].ends_with(&files[reader]));
         }
     }
 }
 
 #[tokio::test]
-async fn the_workflow_draws_the_chosen_options_light_and_dark() {
+async fn what_concerns_one_request_reaches_no_snippet_and_a_long_image_gets_a_field() {
+    let (_forge, server) = start(&[]).await;
+    let page = server.get("/ada?cachebust&seed=true&camo=false").await;
+    assert_eq!(select(&page, "#url", None), [format!("{}/ada.gif?frames=250", server.url)]);
+    assert_eq!(select(&page, "[name=frames]", Some("value")), ["250"]);
+    assert!(!page.text().contains("cachebust") && !page.text().contains("seed=true"));
+}
+
+#[tokio::test]
+async fn the_workflow_draws_the_chosen_options_and_githubs_form_opens_filled_in_with_it() {
     let (_forge, server) = start(&[("QUADLIFE_ACTION_REPOSITORY", "acme/life")]).await;
     let page = server.get("/ada?style=lively&theme=ocean&cachebust").await;
     let step = "      - uses: acme/life@v0
         with:
           user: \"ada\"
+          branch: quadlife
           outputs: |
-            quadlife/light.svg?style=lively&theme=ocean&dark=false
-            quadlife/dark.svg?style=lively&theme=ocean&dark=true
-";
-    assert!(select(&page, "#workflow", None)[0].contains(step));
+            light.svg?style=lively&theme=ocean&dark=false
+            dark.svg?style=lively&theme=ocean&dark=true";
+    let workflow = select(&page, "#workflow", None).remove(0);
+    assert!(workflow.ends_with(step) && workflow.lines().count() <= 16, "{workflow}");
     let readme = select(&page, "#workflow-readme", None).remove(0);
-    assert!(
-        readme.contains(r#"srcset="quadlife/dark.svg""#)
-            && readme.contains(r#"src="quadlife/light.svg""#)
-    );
+    for (attribute, file) in [("srcset", "dark"), ("src", "light")] {
+        let url = format!("https://github.com/ada/ada/raw/quadlife/{file}.svg");
+        assert!(readme.contains(&format!("{attribute}=\"{url}\"")), "{readme}");
+    }
+    let form: url::Url = select(&page, "#new-file", Some("href"))[0].parse().unwrap();
+    assert_eq!((form.host_str(), form.path()), (Some("github.com"), "/ada/ada/new/main"));
+    let fields: Vec<_> =
+        form.query_pairs().map(|(name, value)| format!("{name}={value}")).collect();
+    assert_eq!(fields, ["filename=.github/workflows/quadlife.yml", &format!("value={workflow}\n")]);
     assert!(!page.text().contains("OWNER"));
 
     let (_forge, server) = start(&[]).await;
@@ -226,6 +251,7 @@ async fn the_workflow_draws_the_chosen_options_light_and_dark() {
     let workflow = select(&page, "#workflow", None).remove(0);
     assert!(workflow.contains("uses: OWNER/quadlife@v0") && !workflow.contains("user:"));
     assert!(select(&page, "#workflow-label", None)[0].contains("OWNER is a placeholder"));
+    assert!(select(&page, "#new-file", None).is_empty());
 }
 
 #[tokio::test]
@@ -253,43 +279,50 @@ async fn actionlint_passes_the_workflow_with_this_repositorys_action() {
 }
 
 #[tokio::test]
-async fn an_error_page_keeps_the_name_and_the_valid_parameters_for_another_try() {
+async fn an_error_page_keeps_the_name_and_every_choice_for_another_try() {
     let (_forge, server) = start(&[]).await;
     let query = "theme=nord&scale=9&delay=200&hold=x&format=png";
-    for path in [format!("/gitlab/nobody?{query}"), format!("/?user=gitlab/nobody&{query}")] {
-        let page = server.get(&path).await;
-        assert_eq!(select(&page, "[data-field]", Some("data-field")), ["scale", "hold"]);
+    for (path, name) in [("/gitlab/nobody?", "gitlab/nobody"), ("/?user=a+b&", "a b")] {
+        let page = server.get(&format!("{path}{query}")).await;
+        assert_eq!(select(&page, "[data-field]", Some("data-field")), ["user", "scale", "hold"]);
         let kept = select(&page, ".finder input", Some("value"));
-        assert_eq!(kept, ["gitlab/nobody", "nord", "200", "png"]);
+        assert_eq!(kept, [name, "nord", "9", "200", "x", "png"]);
     }
 }
 
 #[tokio::test]
-async fn an_error_is_laid_at_the_field_that_caused_it_in_the_words_of_the_labels() {
+async fn a_mistake_is_explained_at_its_field_in_the_forms_words_and_the_rest_is_drawn() {
     let (_forge, server) = start(&[]).await;
     let cases = [
-        ("/?user=ada&vs=nobody", "vs", "GitHub has no user named nobody."),
-        ("/?user=nobody&vs=ada", "user", "GitHub has no user named nobody."),
+        ("delay=5", "delay", r#"Speed cannot be "5". It takes a whole number from 100 to 10000."#),
         (
-            "/?user=ada&delay=5",
-            "delay",
-            r#"Speed takes a whole number from 100 to 10000, not "5"."#,
+            "vs=b&layout=split",
+            "layout",
+            r#"Layout cannot be "split". It takes only calendar with “Play against”."#,
         ),
         (
-            "/?user=ada&vs=b&layout=split",
-            "layout",
-            r#"Layout takes only calendar with “Play against”, not "split"."#,
+            "palette=nord",
+            "palette",
+            r#"“Own colours” cannot be "nord". It takes five colours (for a theme's, use “Theme: nord” instead)."#,
+        ),
+        (
+            "vs=nobody1,grace,nobody2",
+            "vs",
+            "GitHub has no user named nobody1. GitHub has no user named nobody2.",
         ),
     ];
-    for (path, field, message) in cases {
-        let mut page = server.get(path).await;
-        if page.status == 303 {
-            page = server.get(page.header("location")).await;
-        }
-        assert_eq!(
-            select(&page, &format!("[data-field={field}]"), Some("data-message")),
-            [message]
+    for (query, field, message) in cases {
+        let page = server.get(&format!("/ada?theme=ocean&{query}")).await;
+        assert!([400, 404].contains(&page.status) && !page.outcome().1.is_empty());
+        let problem = select(&page, &format!("#problem-{field}"), None).remove(0);
+        // Either of two missing rivals may be found first.
+        assert!(
+            message.split_inclusive(". ").all(|part| problem.contains(part.trim())),
+            "{problem}"
         );
+        let image = select(&page, "#game", Some("src")).remove(0);
+        assert!(image.contains("theme=ocean"), "{image}");
+        assert_eq!(server.get(&format!("{image}&frames=1")).await.status, 200);
     }
 }
 

@@ -1,135 +1,237 @@
-//! What a page's address or a submitted form asks for.
+//! What a person has set, in a page's address or in its form. All of it is kept, even a mistake
+//! or a value that is one style's default, and the picture is drawn from what can be used.
+
+use std::sync::LazyLock;
 
 use axum::http::request::Parts;
 
+use super::unused::why_unused;
 use crate::{
-    app::forge::{Forge, NameError, Sites, Subject},
+    app::{
+        error::ServiceError,
+        forge::{Forge, NameError, Sites, Subject},
+    },
     art::{
         format::Format,
-        options::{OptionError, Options, Parameter, Style},
-        picture::Theme,
-        timeline::GameName,
+        options::{Kind, OptionError, Options, PARAMETERS, Parameter, Style},
     },
+    text::quoted,
 };
 
-/// The configurator's field for the style whose defaults its other fields were filled with.
-pub(super) const FILLED_FOR: &str = "filled_for";
+/// A page's own parameter. An image has its format as its extension.
+pub(super) const FORMAT: &str = "format";
 
-/// The options and the format, as far as they are valid.
-pub(super) struct Choices {
-    pub options: Options,
-    pub format: Format,
-    pub errors: Vec<OptionError>,
+/// Each style's defaults.
+static STYLES: LazyLock<Vec<Options>> = LazyLock::new(|| {
+    let Some(Kind::Word(styles, _)) = Parameter::named("style").map(|style| &style.kind) else {
+        unreachable!("a style is a word");
+    };
+    styles().into_iter().map(|style| Options::read([("style", style)]).0).collect()
+});
+
+/// A page's query.
+pub(super) struct Query {
+    /// The login or the profile's URL that a form was sent with.
+    pub user: Option<String>,
+    forge: Forge,
+    pub choices: Choices,
+    /// `cachebust` and `camo` count for this request only, so that they reach no snippet.
+    pub fetches_again: bool,
+    pub opens_on_the_loop: bool,
 }
 
-/// A query's names and values.
-pub(super) struct Query(Vec<(String, String)>);
+/// Names with their values, in the order of the table of parameters.
+#[derive(Clone, Default)]
+pub(super) struct Choices(Vec<(&'static str, String)>);
+
+/// What some choices come to.
+pub(super) struct Reading {
+    pub options: Options,
+    pub format: Format,
+    /// The choices that were left out as wrong.
+    pub mistakes: Vec<OptionError>,
+}
 
 impl Query {
     pub fn of(request: &Parts) -> Self {
-        let query = request.uri.query().unwrap_or_default();
-        Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
-    }
-
-    /// The last value of this name.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        let last = self.0.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name));
-        last.map(|(_, value)| value.as_str())
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        self.0.retain(|(key, _)| !key.eq_ignore_ascii_case(name));
+        let is_from_a_form = request.uri.path() == "/";
+        let (mut user, mut forge, mut choices) = (None, Forge::GITHUB, Choices::default());
+        for (name, value) in form_urlencoded::parse(request.uri.query().unwrap_or("").as_bytes()) {
+            let name = Parameter::named(&name).map_or(&*name, |parameter| parameter.name);
+            match name.to_ascii_lowercase().as_str() {
+                "user" if is_from_a_form => user = Some(value.into()),
+                "forge" => forge = Forge::named(&value).unwrap_or(forge),
+                // A form sends its empty fields too. In an address, a bare name is true.
+                name if is_from_a_form && value.trim().is_empty() => choices.remove(name),
+                name => choices.add(name, value.trim()),
+            }
+        }
+        let fetches_again = choices.take_switch("cachebust");
+        let opens_on_the_loop = choices.take_switch("camo");
+        choices.put_in_the_forms_terms();
+        Self { user, forge, choices, fetches_again, opens_on_the_loop }
     }
 
     /// Whom a form names. With an empty login it is the demo.
     pub fn subject(&self, sites: &Sites) -> Result<Subject, NameError> {
-        let forge = self.get("forge").and_then(Forge::named).unwrap_or(Forge::GITHUB);
-        match self.get("user").unwrap_or_default().trim() {
+        match self.user.as_deref().unwrap_or_default().trim() {
             "" => Ok(Subject::Demo(0)),
-            user => Subject::parse(user, forge, sites),
+            user => Subject::parse(user, self.forge, sites),
         }
-    }
-
-    /// Leaves what a form's reader has chosen. A form also sends fields that are empty,
-    /// that still hold the last style's default, or that do not apply.
-    pub fn keep_chosen(&mut self, subject: &Subject) {
-        self.0.retain(|(_, value)| !value.trim().is_empty());
-        if let Some(style) = self.get(FILLED_FOR) {
-            let filled = Options::read([("style", style)]).0;
-            self.remove_if(|name, value| name != "style" && value == default_value(name, &filled));
-        }
-        let Choices { options, format, .. } = self.choices();
-        self.remove_if(|name, _| !applies(name, subject, &options, format));
-    }
-
-    /// Removes each name whose last value is unwanted, with its earlier values.
-    fn remove_if(&mut self, unwanted: impl Fn(&str, &str) -> bool) {
-        let names = self.0.iter().map(|(name, _)| name);
-        let is_unwanted = |name: &&String| self.get(name).is_some_and(|last| unwanted(name, last));
-        for name in names.filter(is_unwanted).cloned().collect::<Vec<_>>() {
-            self.remove(&name);
-        }
-    }
-
-    pub fn choices(&self) -> Choices {
-        let (mut options, mut errors) = Options::read(self.0.iter().map(|(name, v)| (name, v)));
-        let mut format = usual_format(options.style);
-        if let Some(extension) = self.get("format") {
-            match Format::from_extension(extension).filter(|&format| format != Format::Json) {
-                Some(chosen) => format = chosen,
-                None => errors.push(OptionError::new("format", "gif, svg or png", extension)),
-            }
-        }
-        // The form has these two as GitHub's theme with a scheme.
-        let look = &mut options.look;
-        if matches!(look.theme.name(), "light" | "dark") {
-            (look.dark, look.theme) = (look.is_dark(), Theme::default());
-        }
-        Choices { options, format, errors }
     }
 }
 
 impl Choices {
-    pub fn checked(self) -> Result<(Options, Format), OptionError> {
-        self.errors.into_iter().next().map_or(Ok((self.options, self.format)), Err)
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The value replaces an earlier one, unless it is an account. An unknown name is ignored.
+    fn add(&mut self, name: &str, value: &str) {
+        let place = |name: &str| names().position(|known| known == name);
+        let Some(name) = names().find(|known| *known == name) else { return };
+        let value = match self.get(name) {
+            Some(earlier) if takes_accounts(name) => format!("{earlier} {value}"),
+            _ => value.into(),
+        };
+        self.remove(name);
+        self.0.push((name, in_its_usual_spelling(name, value)));
+        self.0.sort_by_cached_key(|(name, _)| place(name));
+    }
+
+    fn remove(&mut self, name: &str) {
+        self.0.retain(|(key, _)| *key != name);
+    }
+
+    pub fn without(&self, name: &str) -> Self {
+        Self(self.0.iter().filter(|(key, _)| *key != name).cloned().collect())
+    }
+
+    /// Removes a switch unless its value is a mistake, and tells whether it was on.
+    fn take_switch(&mut self, name: &str) -> bool {
+        let is_on = self.get(name) == Some("true");
+        if is_on || self.get(name) == Some("false") {
+            self.remove(name);
+        }
+        is_on
+    }
+
+    /// Leaves only what the form has a control for, and what differs from some style's default.
+    fn put_in_the_forms_terms(&mut self) {
+        if self.take_switch("seed") && self.get("frames").is_none() {
+            self.add("frames", &Options::read([("seed", "true")]).0.most_frames().to_string());
+        }
+        if let Some(theme @ ("light" | "dark")) = self.get("theme") {
+            let is_dark = theme == "dark";
+            self.remove("theme");
+            if self.get("dark").is_none() {
+                self.add("dark", &is_dark.to_string());
+            }
+        }
+        self.0.retain(|(name, value)| {
+            let is_default = *value == default_value(name, &Options::default());
+            let is_mistake = || Options::from_pairs([(name, value)]).is_err();
+            !is_default || is_mistake() || (*name != "style" && depends_on_the_style(name))
+        });
+    }
+
+    /// The accounts that `with` or `vs` lists.
+    pub fn accounts(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.get(name).unwrap_or_default().split_whitespace()
+    }
+
+    /// As a query has them: an account to a pair.
+    pub fn pairs(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.0.iter().flat_map(|(name, value)| {
+            let is_list = takes_accounts(name);
+            value.split(move |c| is_list && c == ' ').map(|value| (*name, value))
+        })
+    }
+
+    pub fn query(&self) -> String {
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(self.pairs()).finish()
+    }
+
+    /// Leaves out each mistake, and each choice that has no effect, until the rest go together.
+    pub fn read(&self, subject: &Subject, sites: &Sites) -> Reading {
+        let (mut usable, mut mistakes) = (self.clone(), Vec::new());
+        loop {
+            let all = usable.read_as_they_are();
+            let mut used = usable.clone();
+            used.0.retain(|(name, _)| why_unused(name, subject, &all, sites).is_none());
+            let reading = used.read_as_they_are();
+            let before = usable.0.len();
+            reading.mistakes.iter().for_each(|mistake| usable.remove(mistake.name));
+            mistakes.extend(reading.mistakes);
+            if usable.0.len() == before {
+                return Reading { mistakes, ..reading };
+            }
+        }
+    }
+
+    fn read_as_they_are(&self) -> Reading {
+        let (options, mut mistakes) = Options::read(self.0.iter().cloned());
+        let mut format = usual_format(options.style);
+        if let Some(extension) = self.get(FORMAT) {
+            match Format::from_extension(extension) {
+                Some(chosen @ (Format::Gif | Format::Svg | Format::Png)) => format = chosen,
+                _ => mistakes.push(OptionError::new(FORMAT, "gif, svg or png", extension)),
+            }
+        }
+        Reading { options, format, mistakes }
+    }
+
+    /// Leaves out the choice, or the one account in it, that gathering the graphs failed on.
+    /// Gives its name, or nothing if no choice is at fault.
+    pub fn leave_out_cause(&mut self, error: &ServiceError, sites: &Sites) -> Option<&'static str> {
+        let is_the_cause = |listed: &str| match error {
+            ServiceError::Value(mistake) => mistake.value == quoted(listed),
+            _ => Subject::parse(listed, Forge::GITHUB, sites)
+                .is_ok_and(|other| other.account().is_some() && other.account() == error.account()),
+        };
+        let name = match error {
+            ServiceError::Value(mistake) => self.get(mistake.name).map(|_| mistake.name)?,
+            _ => ["vs", "with"].into_iter().find(|name| self.accounts(name).any(is_the_cause))?,
+        };
+        let (causes, others): (Vec<_>, Vec<_>) =
+            self.accounts(name).map(String::from).partition(|listed| is_the_cause(listed));
+        self.remove(name);
+        if takes_accounts(name) && !causes.is_empty() {
+            others.iter().for_each(|account| self.add(name, account));
+        }
+        Some(name)
     }
 }
 
-/// The query of a page's address.
-pub(super) fn page_query(options: &Options, format: Format) -> String {
-    let mut query = form_urlencoded::Serializer::for_suffix(options.query(), 0);
-    if format != usual_format(options.style) {
-        query.append_pair("format", format.extension());
-    }
-    query.finish()
+fn names() -> impl Iterator<Item = &'static str> {
+    PARAMETERS.iter().map(|parameter| parameter.name).chain([FORMAT])
 }
 
-/// A lively round is some twenty times smaller as an SVG.
+fn takes_accounts(name: &str) -> bool {
+    Parameter::named(name).is_some_and(|parameter| matches!(parameter.kind, Kind::Accounts(_)))
+}
+
+/// A mistake stays as it was typed.
+fn in_its_usual_spelling(name: &str, value: String) -> String {
+    let Some(parameter) = Parameter::named(name) else { return value.to_ascii_lowercase() };
+    let mut options = Options::default();
+    parameter.read(&mut options, &value).map_or(value, |()| parameter.value(&options))
+}
+
+/// A round with sparks is many times smaller as an SVG.
 pub(super) fn usual_format(style: Style) -> Format {
-    match style {
-        Style::Original => Format::Gif,
-        Style::Lively => Format::Svg,
-    }
+    if style == Style::Original { Format::Gif } else { Format::Svg }
 }
 
 /// What a field is in these options' style when it is not given.
 pub(super) fn default_value(name: &str, options: &Options) -> String {
     match Parameter::named(name) {
         Some(parameter) => parameter.value(&Options::in_style(options.style)),
-        None if name == "format" => usual_format(options.style).extension().into(),
-        None => String::new(),
+        None => usual_format(options.style).extension().into(),
     }
 }
 
-/// A field that does not apply is hidden and left out, so it cannot cause an error.
-pub(super) fn applies(name: &str, subject: &Subject, options: &Options, format: Format) -> bool {
-    let immunity = options.play.rules.game == GameName::Immunity;
-    match name {
-        "year" => subject.has_past_years(),
-        "rule" | "decay" | "edges" => !immunity,
-        "max_age" | "max_immunity" | "recovery" | "procreate" | "random_seed" => immunity,
-        "scale" => format != Format::Svg,
-        "generation" => format == Format::Png,
-        _ => true,
-    }
+pub(super) fn depends_on_the_style(name: &str) -> bool {
+    let first = default_value(name, &STYLES[0]);
+    STYLES.iter().any(|style| default_value(name, style) != first)
 }

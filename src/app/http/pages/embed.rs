@@ -1,6 +1,6 @@
 //! The URLs of one configured picture. The preview, the snippets and the download all take theirs from here.
 
-use super::{choices::page_query, site::Site};
+use super::site::Site;
 use crate::art::{
     calendar::Graph,
     format::Format,
@@ -14,6 +14,8 @@ const GITHUB_PAGES: [Rgb; 3] = [Rgb::hex(0xffffff), Rgb::hex(0x0d1117), Rgb::hex
 const CARD_SIZE: (usize, usize) = (1200, 630);
 /// Sites round a card's corners, and some crop it.
 const CARD_PADDING: usize = 28;
+/// At this share of its size, a month's name is 9 CSS pixels high.
+const SMALLEST_READABLE_ZOOM: f32 = 0.9;
 
 /// The colour scheme that somebody prefers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub(super) struct Embed {
     pub format: Format,
     /// In CSS pixels.
     pub size: (usize, usize),
+    /// The CSS pixels across that its labels need to be read.
+    pub readable_width: usize,
 }
 
 pub(super) fn with_query(path: &str, query: &str) -> String {
@@ -52,28 +56,50 @@ impl Embed {
     /// `path` is the subject's. The size is unknown until [`Self::sized_for`].
     pub fn new(site: &Site, path: &str, options: Options, format: Format) -> Self {
         let (origin, path) = (site.origin.clone(), format!("{}{path}", site.path));
-        Self { origin, path, options, format, size: (0, 0) }
+        Self { origin, path, options, format, size: (0, 0), readable_width: 0 }
     }
 
     pub fn sized_for(self, people: &[Graph]) -> Self {
         let Options { scene, look, .. } = &self.options;
         let geometry = Geometry::new(&Scene::new(people, scene), look);
-        Self { size: look.canvas.unwrap_or((geometry.width, geometry.height)), ..self }
+        let size = look.canvas.unwrap_or((geometry.width, geometry.height));
+        // A canvas has margins either beside the picture or above and below it.
+        let with_margins = geometry.width.max(geometry.height * size.0 / size.1);
+        let zoom = if geometry.texts.is_empty() { 0.0 } else { SMALLEST_READABLE_ZOOM };
+        Self { size, readable_width: (with_margins as f32 * zoom) as usize, ..self }
     }
 
-    /// Whether it leaves room on the screen for the form below it.
-    pub fn is_flat(&self) -> bool {
-        self.size.0 >= 4 * self.size.1
+    /// A flat picture stays in view above the form, a career gets the page's width however tall
+    /// that makes it, and any other is fitted into the window.
+    pub fn shape(&self) -> &'static str {
+        match self.size {
+            (width, height) if width >= 4 * height => "flat",
+            _ if self.options.source.years.is_career() => "career",
+            _ => "fitted",
+        }
     }
 
-    /// The address of the configurator in this state.
+    /// The address of the configurator with these options.
     pub fn page(&self) -> String {
-        with_query(&self.path, &page_query(&self.options, self.format))
+        with_query(&self.path, &self.options.query())
     }
 
     /// The finite image that this reader gets, here and in a README.
     pub fn image(&self, reader: Reader) -> String {
         self.finite_url(self.format, self.options_for(reader))
+    }
+
+    /// The same picture as a file that stands on its own. It has the page behind it that it has
+    /// here, unless its owner chose to make it transparent.
+    pub fn file(&self, reader: Reader) -> String {
+        if self.was_made_transparent() {
+            return self.image(reader);
+        }
+        self.finite_url(self.format, self.opaque(reader, self.format))
+    }
+
+    pub fn was_made_transparent(&self) -> bool {
+        self.options.look.colours(1).background == Background::Transparent
     }
 
     /// The same picture, for a reader who wants no motion.
@@ -117,7 +143,7 @@ impl Embed {
             // Dark cells need their dark background on a light page, and the other way round.
             options.look.background = is_clear.then_some(themes_own);
         } else if !is_clear && GITHUB_PAGES.map(Background::Solid).contains(&themes_own) {
-            // One of GitHub's pages would be a slab on another.
+            // Make it transparent, so that it also fits GitHub's dimmed page.
             options.look.background = Some(Background::Transparent);
         }
         options
@@ -126,18 +152,22 @@ impl Embed {
     /// The options of a GIF or PNG that looks as `image` does on our page.
     /// It is opaque, since a transparent GIF has rough edges.
     pub fn on_our_page(&self, reader: Reader) -> Options {
+        self.opaque(reader, Format::Gif)
+    }
+
+    /// The options that give `format` what lies behind `image` on our page as its background.
+    fn opaque(&self, reader: Reader, format: Format) -> Options {
         let mut options = self.options_for(reader);
         let wanted = options.look_in(self.format).colours(1).background;
         let opaque = Background::Solid(wanted.solid().unwrap_or(reader.page_colour()));
         options.look.background = None;
-        if options.look.colours(1).background != opaque {
+        if options.look_in(format).colours(1).background != opaque {
             options.look.background = Some(opaque);
         }
         options
     }
 
     pub fn finite_url(&self, format: Format, mut options: Options) -> String {
-        options.delivery.camo = None;
         // Outside GitHub a README has no proxy, and an endless image would keep its page loading.
         if format == Format::Gif && options.finite().is_none() {
             options.delivery.camo = Some(true);

@@ -1,32 +1,34 @@
 //! The configurator's form. Its fields take their names, labels and ranges from the table of parameters.
 
 use super::{
-    choices::{FILLED_FOR, applies, default_value},
+    choices::{Choices, FORMAT, Reading, default_value, depends_on_the_style},
     embed::{Embed, Reader},
+    remarks::{Remark, RemarkKind},
     site::Site,
+    unused::{is_shown_on_demand, why_unused},
 };
 use crate::{
-    app::forge::{Forge, Subject},
+    app::forge::{Forge, Sites, Subject},
     art::{
-        calendar::today,
+        calendar::{Graph, today},
         format::Format,
         frame::MOST_OWNERS,
-        options::{Kind, Options, PARAMETERS, Parameter, Style},
+        options::{IMMUNITY_PARAMETERS, Kind, Options, PARAMETERS, Parameter, Style},
         picture::{Colours, Look, Rgb, Theme},
     },
 };
 
 /// Chosen by picture, before all else.
 const TILES: [&str; 2] = ["style", "theme"];
-/// They say how an image is delivered, so the form only passes them on.
-const CARRIED: [&str; 3] = ["camo", "seed", "cachebust"];
+/// They say how one request is answered, and are no part of a picture.
+const WITHOUT_A_FIELD: [&str; 3] = ["camo", "seed", "cachebust"];
 /// Each group's title, a hint of what it holds, and its fields. The last also gets any that are not listed.
 #[rustfmt::skip]
 const GROUPS: [(&str, &str, &[&str]); 5] = [
     ("Years and people", "a career, a team, a contest", &["year", "months", "layout", "with", "vs", "week_start", "tz"]),
     ("Colours", "light or dark, or your own", &["dark", "background", "shade", "palette"]),
     ("Motion", "speed, sweep and sparks", &["delay", "hold", "frames", "sweep", "sparks", "replay"]),
-    ("Game", "other rules of life", &["game", "rule", "edges", "decay", "max_age", "max_immunity", "procreate", "random_seed", "recovery"]),
+    ("Game", "other rules of life", &["game", "rule", "edges", "decay"]),
     ("Image", "format, size and caption", &["format", "canvas", "padding", "scale", "generation", "labels", "caption"]),
 ];
 const KNOWN_RULES: [(&str, &str); 7] = [
@@ -41,15 +43,19 @@ const KNOWN_RULES: [(&str, &str); 7] = [
 
 pub(super) struct Form<'a> {
     pub site: &'a Site,
+    pub sites: &'a Sites,
     pub subject: &'a Subject,
-    pub embed: &'a Embed,
+    pub people: &'a [Graph],
+    pub choices: &'a Choices,
+    pub reading: &'a Reading,
+    pub remarks: &'a [Remark],
 }
 
 pub(super) struct Group {
     pub title: &'static str,
     pub hint: &'static str,
     pub fields: Vec<Field>,
-    /// Whether a field is not at its default.
+    /// Whether a field is set.
     pub changed: bool,
 }
 
@@ -58,20 +64,24 @@ pub(super) struct Field {
     pub label: &'static str,
     pub help: String,
     pub control: Control,
-    /// Text that is at its default is left empty, and shows as the placeholder.
+    /// What was set. Text that was not is empty, and has its default as the placeholder.
     pub value: String,
     pub placeholder: String,
-    pub applies: bool,
+    /// Why the value is left out as wrong.
+    pub problem: String,
+    /// What else there is to know of the value, such as that it is not used.
+    pub note: String,
+    pub is_hidden: bool,
 }
 
 /// Values, each with its text.
 type Entries = Vec<(String, String)>;
 
 pub(super) enum Control {
-    Switch,
+    /// With its default.
+    Switch(bool),
     Choice(Entries),
-    /// With the most that it takes.
-    Number(u64),
+    Number,
     Text {
         /// It names what to fetch, so it counts only once it is finished.
         whole: bool,
@@ -104,17 +114,19 @@ fn capitalised(word: &str) -> String {
 
 impl Field {
     fn new(name: &'static str, label: &'static str, control: Control, value: &str) -> Self {
-        let (help, placeholder) = Default::default();
-        Self { name, label, help, control, value: value.into(), placeholder, applies: true }
+        let (help, placeholder, problem, note) = Default::default();
+        let value = value.replace(char::is_control, "\u{fffd}");
+        Self { name, label, help, control, value, placeholder, problem, note, is_hidden: false }
     }
 
-    fn of(parameter: &Parameter, options: &Options) -> Self {
+    fn of(parameter: &Parameter, options: &Options, value: &str) -> Self {
         let Parameter { name, label, help, kind, .. } = parameter;
-        let (mut value, default) = (parameter.value(options), default_value(name, options));
-        let control = control(parameter);
-        if matches!(control, Control::Number(_) | Control::Text { .. }) && value == default {
-            value.clear();
-        }
+        let default = default_value(name, options);
+        let control = control(parameter, &default);
+        let lacks_an_empty_entry =
+            matches!(&control, Control::Choice(choices) if !choices[0].0.is_empty());
+        let value =
+            if value.is_empty() && lacks_an_empty_entry { default.clone() } else { value.into() };
         let help = match kind {
             _ if *name == "dark" => "For every reader, or each one’s own".into(),
             Kind::Number(least, most, _) if *most < u64::MAX => {
@@ -134,12 +146,25 @@ impl Field {
         Self { help, placeholder, ..Self::new(name, label, control, &value) }
     }
 
+    pub fn is_on(&self) -> bool {
+        self.value == "true"
+            || (self.value != "false" && matches!(self.control, Control::Switch(true)))
+    }
+
     pub fn class(&self) -> &'static str {
         if matches!(self.name, "palette" | "with" | "vs") { "whole-row" } else { "" }
     }
 }
 
-fn control(parameter: &Parameter) -> Control {
+/// A choice whose default depends on the style. It has an entry for that default, so that what a
+/// person has chosen can be told from what the style has.
+fn or_the_styles(choices: Entries, default: &str) -> Control {
+    let text = choices.iter().find(|(value, _)| value == default).map_or("", |(_, text)| text);
+    let name = text.split(',').next().unwrap_or_default();
+    Control::Choice([vec![(String::new(), format!("Default: {name}"))], choices].concat())
+}
+
+fn control(parameter: &Parameter, default: &str) -> Control {
     let text = |whole, suggestions| Control::Text { whole, suggestions };
     match (parameter.name, &parameter.kind) {
         ("dark", _) => {
@@ -148,10 +173,18 @@ fn control(parameter: &Parameter) -> Control {
         ("year", _) => text(true, known_years()),
         ("rule", _) => text(false, entries(KNOWN_RULES)),
         ("background", _) => text(false, entries([("transparent", "")])),
-        (_, Kind::Switch(_)) => Control::Switch,
-        (_, Kind::Number(_, most, _)) => Control::Number(*most),
-        (_, Kind::Word(words, _)) => {
-            Control::Choice(words().into_iter().map(|w| (w.into(), capitalised(w))).collect())
+        (name, Kind::Switch(_)) if depends_on_the_style(name) => {
+            or_the_styles(entries([("true", "On"), ("false", "Off")]), default)
+        }
+        (_, Kind::Switch(_)) => Control::Switch(default == "true"),
+        (_, Kind::Number(..)) => Control::Number,
+        (name, Kind::Word(words, _)) => {
+            let choices = words().into_iter().map(|word| (word.into(), capitalised(word)));
+            if depends_on_the_style(name) {
+                or_the_styles(choices.collect(), default)
+            } else {
+                Control::Choice(choices.collect())
+            }
         }
         (_, Kind::Accounts(_)) => text(true, Vec::new()),
         (_, Kind::Text(..) | Kind::Probability(_)) => text(false, Vec::new()),
@@ -167,25 +200,20 @@ fn known_years() -> Entries {
 }
 
 impl Form<'_> {
-    fn value(&self, name: &str) -> String {
-        Parameter::named(name).map(|p| p.value(&self.embed.options)).unwrap_or_default()
-    }
-
-    /// The hidden fields.
-    pub fn carried(&self) -> Vec<(&'static str, String)> {
-        let carried = CARRIED.into_iter().map(|name| (name, self.value(name)));
-        carried.chain([(FILLED_FOR, self.value("style"))]).collect()
+    fn embed(&self) -> Embed {
+        let Reading { options, format, .. } = self.reading;
+        Embed::new(self.site, &self.subject.path(), options.clone(), *format)
     }
 
     /// Each is shown by some months of the demo, in the chosen colours.
     pub fn styles(&self) -> [StyleTile; 2] {
         let tile = |name, style, text| {
             let mut options = Options::in_style(style);
-            let Look { theme, dark, palette, background, .. } = self.embed.options.look;
+            let Look { theme, dark, palette, background, .. } = self.reading.options.look;
             options.look = Look { theme, dark, palette, background, padding: 3, ..options.look };
             (options.span.months, options.scene.labels) = (5, false);
             let sample = Embed::new(self.site, &Subject::Demo(0).path(), options, Format::Svg);
-            StyleTile { name, text, sample, chosen: style == self.embed.options.style }
+            StyleTile { name, text, sample, chosen: style == self.reading.options.style }
         };
         [
             tile("lively", Style::Lively, "Quick and bright, in a seamless loop"),
@@ -200,7 +228,7 @@ impl Form<'_> {
                 let [_, live @ ..] = theme.colours(theme.is_dark().unwrap_or(dark)).levels;
                 live
             });
-            let chosen = theme == self.embed.options.look.theme;
+            let chosen = theme == self.reading.options.look.theme;
             ThemeTile { name: theme.name(), forms, chosen }
         };
         Theme::all().filter(|theme| !matches!(theme.name(), "light" | "dark")).map(tile).collect()
@@ -224,49 +252,75 @@ impl Form<'_> {
 
     pub fn groups(&self) -> Vec<Group> {
         let mut groups = GROUPS.map(|(title, hint, names)| (title, hint, names.to_vec()));
+        let [.., (_, _, game), _] = &mut groups;
+        game.extend(IMMUNITY_PARAMETERS);
         let is_placed = |name: &&str| {
-            let grouped = GROUPS.iter().any(|(.., names)| names.contains(name));
-            grouped || TILES.contains(name) || CARRIED.contains(name)
+            let grouped = groups.iter().any(|(.., names)| names.contains(name));
+            grouped || TILES.contains(name) || WITHOUT_A_FIELD.contains(name)
         };
+        let others: Vec<_> = PARAMETERS.iter().map(|p| p.name).filter(|n| !is_placed(n)).collect();
         let [.., (_, _, last)] = &mut groups;
-        last.extend(PARAMETERS.iter().map(|p| p.name).filter(|name| !is_placed(name)));
+        last.extend(others);
         groups.into_iter().map(|(title, hint, names)| self.group(title, hint, &names)).collect()
     }
 
     fn group(&self, title: &'static str, hint: &'static str, names: &[&str]) -> Group {
-        let fields: Vec<Field> = names.iter().map(|name| self.field(name)).collect();
-        let is_changed = |field: &Field| {
-            !field.value.is_empty() && field.value != default_value(field.name, &self.embed.options)
-        };
-        Group { title, hint, changed: fields.iter().any(is_changed), fields }
+        let changed = names.iter().any(|name| self.choices.get(name).is_some());
+        Group { title, hint, changed, fields: names.iter().map(|name| self.field(name)).collect() }
     }
 
-    /// `format` is the one that is not in the table, since an image has it as its extension.
     fn field(&self, name: &str) -> Field {
-        let Embed { options, format, .. } = self.embed;
-        let Some(parameter) = Parameter::named(name) else {
-            let formats = [("svg", "SVG, smallest"), ("gif", "GIF"), ("png", "PNG, still")];
-            let control = Control::Choice(entries(formats));
-            return Field::new("format", "Format", control, format.extension());
+        let (options, value) = (&self.reading.options, self.choices.get(name).unwrap_or_default());
+        let field = match Parameter::named(name) {
+            Some(parameter) => Field::of(parameter, options, value),
+            None => {
+                let formats = [("svg", "SVG, smallest"), ("gif", "GIF"), ("png", "PNG, still")];
+                let control = or_the_styles(entries(formats), &default_value(name, options));
+                Field::new(FORMAT, "Format", control, value)
+            }
         };
-        let applies = applies(name, self.subject, options, *format);
-        Field { applies, ..Field::of(parameter, options) }
+        let remarks = |are_notes: bool| {
+            let own = self.remarks.iter().filter(|remark| remark.field == name);
+            let wanted = own.filter(|remark| (remark.kind == RemarkKind::Note) == are_notes);
+            wanted.map(|remark| remark.text.clone()).collect::<Vec<_>>()
+        };
+        let unused = why_unused(name, self.subject, self.reading, self.sites);
+        Field {
+            problem: remarks(false).join(" "),
+            note: [remarks(true), Vec::from_iter(self.merged_span(name))].concat().join(" "),
+            is_hidden: unused.is_some() && value.is_empty() && is_shown_on_demand(name),
+            help: unused.map_or(field.help, |reason| format!("Not used, because {reason}")),
+            ..field
+        }
+    }
+
+    fn merged_span(&self, name: &str) -> Option<String> {
+        let is_merged = name == "with" && !self.reading.options.source.with.is_empty();
+        is_merged.then(|| {
+            let span = self.people[0].span_in_words();
+            format!("The sum covers {span}. An account’s days outside that are left out.")
+        })
     }
 
     /// The five colours that this reader sees, for the pickers. In a contest, four are the people's.
+    /// The first may be `transparent`.
     pub fn levels(&self, reader: Reader) -> String {
-        let Options { look, source, .. } = self.embed.options_for(reader);
+        let Options { look, source, .. } = self.embed().options_for(reader);
         let owners = if source.vs.is_empty() { 1 } else { MOST_OWNERS };
-        let Colours { mut levels, contest, .. } = look.colours(owners);
+        let Colours { mut levels, contest, hides_empty, .. } = look.colours(owners);
         for (level, [.., strongest]) in levels[1..].iter_mut().zip(contest.unwrap_or_default()) {
             *level = strongest;
         }
-        levels.map(|colour| format!("#{colour}")).join(" ")
+        let mut colours = levels.map(|colour| colour.to_string());
+        if hides_empty {
+            colours[0] = "transparent".into();
+        }
+        colours.join(" ")
     }
 
     /// Own colours have one form only, and people choose them while looking at one scheme.
     pub fn palette_warning(&self) -> String {
-        let look = &self.embed.options.look;
+        let look = &self.reading.options.look;
         let empty = look.palette.and_then(|palette| palette.empty.solid());
         let Some(empty) = empty.filter(|_| look.is_dark().is_none()) else { return String::new() };
         let [on_light, on_dark] =

@@ -1,20 +1,23 @@
 //! The home page. With `user`, it is where the forms go, and leads on to that user's page.
 
+use std::sync::Arc;
+
 use askama::Template;
-use axum::{
-    http::request::Parts,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::http::request::Parts;
+use jiff::civil::Date;
+use parking_lot::Mutex;
 
 use super::{
     choices::Query,
-    embed::{Embed, Reader},
-    player, respond_with,
+    embed::{Embed, Reader, with_query},
+    html, player,
+    rules::Rules,
     site::{Person, Site},
     snippets,
 };
 use crate::{
     app::{
+        cache::Payload,
         error::ServiceError,
         forge::{Subject, demo_years},
         http::app::App,
@@ -31,7 +34,8 @@ use crate::{
 struct HomePage<'a> {
     site: &'a Site,
     people: Vec<Person>,
-    demo: Embed,
+    demo: &'a Embed,
+    rules: Rules<'a>,
     player: String,
     examples: [Example; 2],
     /// With a place for the reader's login.
@@ -44,19 +48,36 @@ struct Example {
     embed: Embed,
 }
 
-pub(in crate::app::http) fn home(app: &App, request: &Parts) -> Result<Response, ServiceError> {
-    let (site, mut query) = (Site::new(app, &request.headers), Query::of(request));
-    if query.get("user").is_none() {
-        return respond_with(&page(app, &site)?, request);
+/// The page as it was last built, with the day of its demos and the origin in its links.
+static BUILT: Mutex<Option<(Date, String, Arc<Payload>)>> = Mutex::new(None);
+
+/// The page that a form's query leads to. Without a form there is none.
+pub(in crate::app::http) fn destination(
+    app: &App,
+    request: &Parts,
+) -> Result<Option<String>, ServiceError> {
+    let (site, query) = (Site::new(app, &request.headers), Query::of(request));
+    if query.user.is_none() {
+        return Ok(None);
     }
-    let subject = query.subject(&app.sites)?;
-    query.keep_chosen(&subject);
-    let (options, format) = query.choices().checked()?;
-    let page = Embed::new(&site, &subject.path(), options, format).page();
-    Ok(Redirect::to(&page).into_response())
+    let path = format!("{}{}", site.path, query.subject(&app.sites)?.path());
+    Ok(Some(with_query(&path, &query.choices.query())))
 }
 
-fn page<'a>(app: &App, site: &'a Site) -> Result<HomePage<'a>, ServiceError> {
+pub(in crate::app::http) fn home(app: &App, request: &Parts) -> Result<Arc<Payload>, ServiceError> {
+    let site = &Site::new(app, &request.headers);
+    let today = today();
+    if let Some((day, origin, page)) = &*BUILT.lock()
+        && (*day, origin) == (today, &site.origin)
+    {
+        return Ok(Arc::clone(page));
+    }
+    let page = Arc::new(build(app, site)?);
+    *BUILT.lock() = Some((today, site.origin.clone(), Arc::clone(&page)));
+    Ok(page)
+}
+
+fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
     let (demo, people) = made_up(site, "")?;
     let now = today().year();
     let career = Example {
@@ -70,13 +91,14 @@ fn page<'a>(app: &App, site: &'a Site) -> Result<HomePage<'a>, ServiceError> {
         embed: made_up(site, "vs=-/demo-2,-/demo-3,-/demo-4")?.0,
     };
     let yours = Embed { path: format!("{}/YOUR-LOGIN", site.path), ..demo.clone() };
-    Ok(HomePage {
+    html(&HomePage {
         site,
         people: site.people(app),
         player: player::settings(&demo, &people, false),
         examples: [career, contest],
         snippet: snippets::picture(&yours),
-        demo,
+        demo: &demo,
+        rules: Rules { embed: &demo },
     })
 }
 

@@ -13,24 +13,24 @@ const TALL_RECORDING: usize = 150;
 const STILL_LEAD: usize = 100;
 const MOST_FRAMES: usize = 1000;
 
-/// Only a page with a scrubber needs the stream's first round as a finite GIF.
-pub(super) fn settings(embed: &Embed, people: &[Graph], has_scrubber: bool) -> String {
+pub(super) fn settings(embed: &Embed, people: &[Graph], opens_on_the_loop: bool) -> String {
     let Options { play, generation, .. } = &embed.options;
     let is_still = embed.format == Format::Png;
     let contestants = if people.len() > 1 { people } else { &[] };
-    let sources = |reader| sources(embed, reader, people.len(), has_scrubber);
+    let sources = |reader| sources(embed, reader, people.len());
     let settings = json!({
         "light": sources(Reader::Light),
         "dark": sources(Reader::Dark),
         "contestants": contestants.iter().map(|person| &person.name).collect::<Vec<_>>(),
+        "readableWidth": embed.readable_width,
         "longestFrameMs": play.delay.max(play.hold).as_millis() as u64,
-        "finite": is_still || embed.options.finite() == Some(true),
+        "finite": is_still || opens_on_the_loop || embed.options.finite() == Some(true),
         "still": is_still.then_some(generation),
     });
     settings.to_string()
 }
 
-fn sources(embed: &Embed, reader: Reader, people: usize, has_scrubber: bool) -> Value {
+fn sources(embed: &Embed, reader: Reader, people: usize) -> Value {
     let mut options = embed.on_our_page(reader);
     if embed.format == Format::Png {
         play_as_a_still_does(&mut options);
@@ -42,19 +42,18 @@ fn sources(embed: &Embed, reader: Reader, people: usize, has_scrubber: bool) -> 
     let round = if embed.format == Format::Png {
         &options
     } else {
-        &first_round(&options, embed.is_flat())
+        &first_round(&options, embed.shape() == "flat")
     };
 
     let mut endless = options.clone();
     endless.delivery = Default::default();
     endless.delivery.camo = Some(false);
 
-    // The curves lie on our page, whatever the picture's scheme.
-    let contest = embed.options.look.colours_for(people, reader.is_dark()).contest;
+    let contest = options.look.colours(people).contest;
     let colours = contest.iter().flatten().map(|[.., brightest]| format!("#{brightest}"));
     json!({
         "stream": embed.url(Format::Gif, endless),
-        "round": has_scrubber.then(|| finite_gif(round)),
+        "round": finite_gif(round),
         "readme": readme,
         "backdrop": format!("#{}", options.look.colours(1).background),
         "colours": colours.collect::<Vec<_>>(),

@@ -1,9 +1,13 @@
 //! The texts that people paste: HTML, Markdown, a URL, and a workflow.
 
 use askama::Template;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::embed::{Embed, Reader, with_query};
-use crate::{app::forge::Subject, art::format::Format};
+use crate::{
+    app::forge::{Forge, Subject},
+    art::format::Format,
+};
 
 const ALT: &str = "My contribution graph, playing the Game of Life";
 /// The CSS pixels across a profile's README.
@@ -42,37 +46,49 @@ fn width(embed: &Embed) -> String {
 }
 
 fn link(embed: &Embed) -> String {
-    with_query(&format!("{}{}", embed.origin, embed.path), &embed.options.query())
+    format!("{}{}", embed.origin, embed.page())
 }
 
 fn follows_its_reader(embed: &Embed) -> bool {
     embed.format == Format::Svg && embed.options.look.is_dark().is_none()
 }
 
-/// What this reader sees. Only an SVG can change for other readers.
-pub(super) fn single_url(embed: &Embed, reader: Reader) -> String {
-    let mut options = embed.options_for(reader);
-    if follows_its_reader(embed) {
-        options.look.dark = None;
-    }
-    format!("{}{}", embed.origin, embed.finite_url(embed.format, options))
+/// The file that this reader sees.
+pub(super) fn url(embed: &Embed, reader: Reader) -> String {
+    format!("{}{}", embed.origin, embed.file(reader))
 }
 
-pub(super) fn single_url_hint(embed: &Embed, reader: Reader) -> &'static str {
+pub(super) fn url_hint(embed: &Embed, reader: Reader) -> &'static str {
+    let is_dark = embed.options.look.is_dark().unwrap_or(reader.is_dark());
+    match (embed.was_made_transparent(), is_dark) {
+        (true, true) => "This is transparent, and made for a dark page.",
+        (true, false) => "This is transparent, and made for a light page.",
+        (false, true) => "This stays dark for light readers too.",
+        (false, false) => "This stays light for dark readers too.",
+    }
+}
+
+/// Markdown has room for one image. Only an SVG can change for other readers.
+pub(super) fn markdown(embed: &Embed, reader: Reader) -> String {
+    let image = if follows_its_reader(embed) {
+        let mut options = embed.options_for(reader);
+        options.look.dark = None;
+        embed.finite_url(embed.format, options)
+    } else {
+        embed.file(reader)
+    };
+    format!("[![{ALT}]({}{image})]({})", embed.origin, link(embed))
+}
+
+pub(super) fn markdown_hint(embed: &Embed, reader: Reader) -> &'static str {
     if follows_its_reader(embed) {
         "This follows dark mode, except in Safari."
-    } else if embed.options.look.is_dark().unwrap_or(reader.is_dark()) {
-        "This stays dark for light readers too."
     } else {
-        "This stays light for dark readers too."
+        url_hint(embed, reader)
     }
 }
 
-pub(super) fn markdown(embed: &Embed, reader: Reader) -> String {
-    format!("[![{ALT}]({})]({})", single_url(embed, reader), link(embed))
-}
-
-/// A GitHub workflow that draws both readers' images into the repository every day.
+/// A GitHub workflow that draws both readers' images into a branch of their own every day.
 #[derive(Template)]
 #[template(path = "workflow.yml", escape = "none")]
 pub(super) struct Workflow<'a> {
@@ -84,14 +100,36 @@ pub(super) struct Workflow<'a> {
 
 impl Workflow<'_> {
     const VERSION: &'static str = concat!("v", env!("CARGO_PKG_VERSION_MAJOR"));
+    const BRANCH: &'static str = "quadlife";
+    pub const PATH: &'static str = ".github/workflows/quadlife.yml";
 
     pub fn yaml(&self) -> String {
         self.to_string()
     }
 
+    /// The login, if its profile repository is on GitHub.
+    pub fn github_login(&self) -> Option<&str> {
+        let account = self.subject.account().filter(|account| account.forge == Forge::GITHUB);
+        account.map(|account| account.login())
+    }
+
+    fn profile_repository(&self) -> String {
+        let login = self.github_login().unwrap_or("YOUR-LOGIN");
+        format!("https://github.com/{login}/{login}")
+    }
+
+    /// GitHub's form for a new file in the profile repository, with the workflow filled in.
+    pub fn new_file_form(&self) -> String {
+        let yaml = self.yaml() + "\n";
+        let value = utf8_percent_encode(&yaml, NON_ALPHANUMERIC);
+        format!("{}/new/main?filename={}&value={value}", self.profile_repository(), Self::PATH)
+    }
+
     /// The README's lines for the workflow's files.
     pub fn readme(&self) -> String {
-        picture_of(&self.file(Reader::Light), &self.file(Reader::Dark), self.embed)
+        let branch = format!("{}/raw/{}", self.profile_repository(), Self::BRANCH);
+        let url = |reader| format!("{branch}/{}", self.file(reader));
+        picture_of(&url(Reader::Light), &url(Reader::Dark), self.embed)
     }
 
     /// Without one, the action draws the repository's owner.
@@ -101,13 +139,11 @@ impl Workflow<'_> {
 
     fn file(&self, reader: Reader) -> String {
         let name = if reader.is_dark() { "dark" } else { "light" };
-        format!("quadlife/{name}.{}", self.embed.format.extension())
+        format!("{name}.{}", self.embed.format.extension())
     }
 
     /// The query is percent-encoded, so it cannot hold one of the workflow's `${{ expressions }}`.
     fn output(&self, reader: Reader) -> String {
-        let mut options = self.embed.options_for(reader);
-        (options.delivery.camo, options.source.cachebust) = (None, false);
-        with_query(&self.file(reader), &options.query())
+        with_query(&self.file(reader), &self.embed.options_for(reader).query())
     }
 }

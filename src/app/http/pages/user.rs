@@ -1,37 +1,54 @@
-//! Somebody's page: the player, the configurator and the snippets.
+//! Somebody's page: the player, the configurator and the snippets. It plays whenever its own
+//! graph is there. A bad value or a missing rival is left out, and explained in the configurator.
 
 use askama::Template;
-use axum::response::Response;
+use axum::http::request::Parts;
 
 use super::{
-    choices::Query,
-    embed::{Embed, Reader},
+    choices::{Choices, Query, Reading},
+    embed::{Embed, Reader, with_query},
     form::{Control, Form},
-    player, respond_with,
+    html, player,
+    remarks::{self, Remark, RemarkKind},
+    rules::Rules,
     site::Site,
     snippets::{self, Workflow},
 };
 use crate::{
     app::{
+        cache::Payload,
         error::ServiceError,
-        forge::{Forge, Subject},
-        http::{
-            app::App,
-            visit::{Visit, Wait},
-        },
+        forge::{Forge, Sites, Subject},
+        http::app::App,
     },
-    art::{calendar::Graph, options::Options},
+    art::{
+        calendar::{Graph, Graphs},
+        options::Options,
+    },
 };
+
+/// All that a page is built from.
+pub(in crate::app::http) struct UserPage {
+    subject: Subject,
+    query: Query,
+    reading: Reading,
+    graphs: Graphs,
+    /// What was left out, by the name of its field.
+    errors: Vec<(&'static str, ServiceError)>,
+}
 
 #[derive(Template)]
 #[template(path = "user.html")]
-struct UserPage<'a> {
+struct Markup<'a> {
     site: &'a Site,
     name: &'a str,
     heading: Heading,
     embed: &'a Embed,
+    choices: &'a Choices,
+    remarks: &'a [Remark],
     player: String,
     form: Form<'a>,
+    rules: Rules<'a>,
     workflow: Workflow<'a>,
 }
 
@@ -46,26 +63,76 @@ struct Heading {
     when_empty: Option<&'static str>,
 }
 
-pub(in crate::app::http) async fn user(
-    app: &App,
-    visit: &Visit<'_>,
-) -> Result<Response, ServiceError> {
-    let Visit { request, subject, .. } = visit;
-    let (options, format) = Query::of(request).choices().checked()?;
-    let graphs = app.gather(visit, Wait::CALENDARS).await?.graphs;
-    let people = graphs.people(&options.span);
-    let site = &Site::new(app, &request.headers);
-    let embed = &Embed::new(site, &subject.path(), options, format).sized_for(&people);
-    let page = UserPage {
-        site,
-        name: subject.name(),
-        heading: heading(app, subject, &people, &embed.options),
-        embed,
-        player: player::settings(embed, &people, true),
-        form: Form { site, subject, embed },
-        workflow: Workflow { repository: app.action_repository.as_deref(), subject, embed },
-    };
-    respond_with(&page, request)
+impl UserPage {
+    /// Asks for the graphs again without each account or value that they fail on.
+    pub async fn gather<Gathering: Future<Output = Result<Graphs, ServiceError>>>(
+        request: &Parts,
+        subject: Subject,
+        sites: &Sites,
+        graphs_for: impl Fn(Options) -> Gathering,
+    ) -> Result<Self, ServiceError> {
+        let query = Query::of(request);
+        let (mut usable, mut failures) = (query.choices.clone(), Vec::new());
+        loop {
+            let reading = usable.read(&subject, sites);
+            let mut options = reading.options.clone();
+            options.source.cachebust = query.fetches_again;
+            match graphs_for(options).await {
+                Ok(graphs) => {
+                    let mistakes = reading.mistakes.iter().map(|m| (m.name, m.clone().into()));
+                    let errors = mistakes.chain(failures).collect();
+                    return Ok(Self { subject, query, reading, graphs, errors });
+                }
+                Err(error) => match usable.leave_out_cause(&error, sites) {
+                    Some(field) => failures.push((field, error)),
+                    None => return Err(error),
+                },
+            }
+        }
+    }
+
+    /// The first error that the page explains. The page is sent with its status and headers.
+    pub fn error(&self) -> Option<&ServiceError> {
+        self.errors.first().map(|(_, error)| error)
+    }
+
+    pub fn build(&self, app: &App, request: &Parts) -> Result<Payload, ServiceError> {
+        let Self { subject, query, reading, graphs, errors } = self;
+        let Reading { options, format, .. } = reading;
+        let (site, people) = (&Site::new(app, &request.headers), graphs.people(&options.span));
+        let embed = &Embed::new(site, &subject.path(), options.clone(), *format).sized_for(&people);
+        let choices = &query.choices;
+        let of_errors = errors.iter().map(|(field, error)| Remark::of_error(field, error));
+        let remarks: &Vec<Remark> =
+            &of_errors.chain(remarks::notes(choices, subject, reading, &app.sites)).collect();
+        html(&Markup {
+            site,
+            name: subject.name(),
+            heading: heading(app, subject, &people, options),
+            embed,
+            choices,
+            remarks,
+            player: player::settings(embed, &people, query.opens_on_the_loop),
+            form: Form {
+                site,
+                sites: &app.sites,
+                subject,
+                choices,
+                reading,
+                remarks,
+                people: &people,
+            },
+            rules: Rules { embed },
+            workflow: Workflow { repository: app.action_repository.as_deref(), subject, embed },
+        })
+    }
+}
+
+impl Markup<'_> {
+    /// The address of this page with these choices.
+    fn address(&self, choices: &Choices) -> String {
+        with_query(&self.embed.path, &choices.query())
+    }
 }
 
 fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) -> Heading {

@@ -1,0 +1,119 @@
+//! What the configurator says about a choice that the picture does not follow, in the form's words.
+
+use super::{
+    choices::{Choices, FORMAT, Reading},
+    unused::why_unused,
+};
+use crate::{
+    app::{
+        error::ServiceError,
+        forge::{Forge, Sites, Subject},
+    },
+    art::options::{OptionError, PARAMETERS, Parameter},
+};
+
+/// It stands beside its field, and in the bar that is always in view.
+pub(super) struct Remark {
+    pub field: &'static str,
+    pub kind: RemarkKind,
+    pub text: String,
+}
+
+/// Only a note lets Copy and Download go ahead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum RemarkKind {
+    Note,
+    /// The reader can mend it.
+    Mistake,
+    /// It passes within moments, and the page asks again by itself.
+    Wait,
+    /// It is a forge's or the server's.
+    Outage,
+}
+
+impl RemarkKind {
+    /// Its name in the style sheet and the script.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Mistake => "mistake",
+            Self::Wait => "wait",
+            Self::Outage => "outage",
+        }
+    }
+}
+
+impl Remark {
+    pub fn of_error(field: &'static str, error: &ServiceError) -> Self {
+        let kind = match error.summary().0.as_u16() {
+            _ if error.reloads() => RemarkKind::Wait,
+            400 | 404 => RemarkKind::Mistake,
+            _ => RemarkKind::Outage,
+        };
+        let text = match error {
+            ServiceError::Value(mistake) => in_the_forms_words(mistake),
+            // The rest of this message is about addresses.
+            _ => error.to_string().split(". In an address").take(1).chain(["."]).collect(),
+        };
+        Self { field, kind, text }
+    }
+}
+
+/// The choices that have no effect, and made-up people beside a real one.
+pub(super) fn notes(
+    choices: &Choices,
+    subject: &Subject,
+    reading: &Reading,
+    sites: &Sites,
+) -> Vec<Remark> {
+    let unused = |field| {
+        // Stepping through a PNG sets its generation, which nobody misses in another format.
+        choices.get(field).filter(|_| field != "generation")?;
+        let reason = why_unused(field, subject, reading, sites)?;
+        Some(format!("{} is not used, because {reason}.", label(field)))
+    };
+    let made_up = |field| {
+        let is_made_up = |name: &&str| {
+            matches!(Subject::parse(name, Forge::GITHUB, sites), Ok(Subject::Demo(_)))
+        };
+        let is_list = matches!(field, "with" | "vs") && subject.account().is_some();
+        let names: Vec<&str> = choices.accounts(field).filter(is_made_up).collect();
+        (is_list && !names.is_empty()).then(|| {
+            let (label, names) = (label(field), names.join(", "));
+            format!("{label} still has made-up people: {names}. Put real logins in their place.")
+        })
+    };
+    let note = |field| {
+        let text = unused(field).or_else(|| made_up(field))?;
+        Some(Remark { field, kind: RemarkKind::Note, text })
+    };
+    PARAMETERS.iter().filter_map(|parameter| note(parameter.name)).collect()
+}
+
+/// A label of several words is in quotes, so that it reads as one name.
+fn label(name: &str) -> String {
+    match Parameter::named(name).map(|parameter| parameter.label) {
+        Some(label) if label.contains(' ') => format!("“{label}”"),
+        Some(label) => label.into(),
+        None if name == FORMAT => "Format".into(),
+        None => name.into(),
+    }
+}
+
+/// `theme=nord` becomes “Theme: nord”, and the name of the other parameter in a conflict its label.
+fn in_the_forms_words(OptionError { name, takes, value, other }: &OptionError) -> String {
+    let translate = |word: &str| {
+        let bare = word.trim_end_matches([',', ':', ')']);
+        let setting = bare.split_once('=').and_then(|(name, v)| Some((Parameter::named(name)?, v)));
+        let translated = match setting {
+            Some((parameter, "true")) if parameter.name == "dark" => "“Scheme: Dark”".into(),
+            Some((parameter, value)) => format!("“{}: {value}”", parameter.label),
+            // "Game" and "year" are plain words too, and need no translation.
+            None if *other == Some(bare) && !label(bare).eq_ignore_ascii_case(bare) => label(bare),
+            None => bare.into(),
+        };
+        translated + &word[bare.len()..]
+    };
+    let takes: Vec<String> = takes.split(' ').map(translate).collect();
+    format!("{} cannot be {value}. It takes {}.", label(name), takes.join(" "))
+}
