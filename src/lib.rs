@@ -3,8 +3,10 @@
 //! - [`life`]: classic, two-colour and quad life under any Life-like rule, on a
 //!   board, a torus or an endless plane; and the [immunity world](life::immunity).
 //! - [`pattern`]: reading and writing pattern files.
-//! - `render`: a contribution `Calendar` as a GIF, SVG, PNG or JSON. This and the
-//!   binary need the `service` feature, which is on by default.
+//! - `render`: a contribution `Calendar` as a GIF, SVG, PNG or JSON. It needs the `draw`
+//!   feature, which has none of the server's dependencies.
+//!
+//! The `service` feature is on by default, and adds the binary and `Calendar::parse` to `draw`.
 //!
 //! ```
 //! use quadlife::{life::Game, pattern::Pattern};
@@ -26,7 +28,11 @@ mod text;
 
 #[cfg(feature = "service")]
 mod app;
-#[cfg(feature = "service")]
+#[cfg(feature = "draw")]
+#[cfg_attr(
+    not(feature = "service"),
+    allow(dead_code, unused_imports, reason = "streams, videos and fetches use more of it")
+)]
 mod art;
 
 /// The binary's entry point, which is no part of the library's API.
@@ -35,7 +41,7 @@ mod art;
 pub use app::cli::main;
 #[cfg(fuzzing)]
 pub use app::forge::fuzz_answers;
-#[cfg(feature = "service")]
+#[cfg(feature = "draw")]
 pub use art::{
     calendar::{Calendar, CalendarError},
     drawing::render,

@@ -4,35 +4,63 @@ use std::ffi::OsString;
 
 use crate::{art::options::PARAMETERS, text::quoted};
 
-/// Words in other tools' names, such as snk's `color_dots`, and our parameter for the same thing.
-const SYNONYMS: [(&str, &str); 6] = [
-    ("background", "background"),
-    ("color", "palette"),
-    ("colour", "palette"),
-    ("duration", "delay"),
-    ("speed", "delay"),
-    ("size", "scale"),
+/// Our parameter for a thing, and the words in other tools' names for it, such as snk's
+/// `color_dots`. The first row that fits decides.
+const SYNONYMS: [(&str, &[&str]); 14] = [
+    ("background", &["background", "bg"]),
+    ("dot_palette", &["dot"]),
+    ("palette", &["color", "colors", "colour", "colours"]),
+    ("tz", &["timezone", "zone", "utc", "offset"]),
+    ("delay", &["duration", "fps", "interval", "speed"]),
+    ("frames", &["generations", "iterations", "steps"]),
+    ("canvas", &["height", "width"]),
+    ("scale", &["size", "zoom"]),
+    ("padding", &["margin"]),
+    ("dark", &["mode", "scheme"]),
+    ("replay", &["loop", "repeat"]),
+    ("week_start", &["starting", "week", "weekday"]),
+    ("title", &["title"]),
+    ("message", &["text"]),
 ];
+/// A name that is cut shorter than this could be many.
+const SHORTEST_START: usize = 3;
 
-fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
-    let name = name.to_ascii_lowercase();
-    if let Some((_, ours)) = SYNONYMS.iter().find(|(word, _)| name.contains(word)) {
-        return ours;
-    }
-    // The first measure knows swapped letters, and the second a name that was cut short.
-    let likeness = |known: &str| {
-        strsim::normalized_damerau_levenshtein(&name, known) + strsim::jaro_winkler(&name, known)
+/// The known name for the same thing, or one that is a slip of the keys away.
+fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let known: Vec<(&str, String)> = known.map(|name| (name, words(name).join("_"))).collect();
+    let words = words(name);
+    let name = words.join("_");
+    let has_any = |theirs: &[&str]| words.iter().any(|word| theirs.contains(&word.as_str()));
+    let meant = SYNONYMS.iter().find(|(_, theirs)| has_any(theirs)).map(|(ours, _)| *ours);
+
+    let most_slips = (name.len() / 4).clamp(1, 2);
+    let rank = |ours: &str| match strsim::damerau_levenshtein(&name, ours) {
+        0 => Some(0),
+        _ if meant == Some(ours) => Some(1),
+        slips if slips <= most_slips && name.len() >= SHORTEST_START => Some(1 + slips),
+        slips if ours.starts_with(&name) && name.len() >= SHORTEST_START => Some(1 + slips),
+        _ => None,
     };
-    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+    let near = known.iter().filter_map(|(spelt, plain)| Some((rank(plain)?, *spelt)));
+    near.min_by_key(|(rank, _)| *rank).map(|(_, spelt)| spelt)
+}
+
+/// `week` and `start`, for `week_start`, `Week-Start` and `weekStart`.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let humps = letters.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase()));
+    let words = humps.flat_map(|hump| hump.split(|letter| matches!(letter, '_' | '-')));
+    words.map(|word| word.iter().collect::<String>().to_lowercase()).collect()
+}
+
+fn hint(dashes: &str, nearest: Option<&str>) -> String {
+    nearest.map(|name| format!(" The nearest is {dashes}{name}.")).unwrap_or_default()
 }
 
 /// The action makes an annotation of a line that starts like this one.
 pub(super) fn warn_of_parameter(name: &str) {
-    let nearest = nearest(name, PARAMETERS.iter().map(|parameter| parameter.name));
-    eprintln!(
-        "warning: {} is not a parameter, and is left out. The nearest is {nearest}.",
-        quoted(name)
-    );
+    let hint = hint("", nearest(name, PARAMETERS.iter().map(|parameter| parameter.name)));
+    eprintln!("warning: {} is not a parameter, and is left out.{hint}", quoted(name));
 }
 
 /// A login may start with a hyphen, so clap would take an unknown flag for one.
@@ -44,8 +72,8 @@ pub(super) fn check_flags(command: &clap::Command, arguments: &[OsString]) -> Re
         if let Some(name) = flag.strip_prefix("--")
             && !known().any(|known| known == name)
         {
-            let nearest = nearest(name, known());
-            return Err(format!("{} is not a flag. The nearest is --{nearest}.\n", quoted(flag)));
+            let hint = hint("--", nearest(name, known()));
+            return Err(format!("{} is not a flag.{hint}\n", quoted(flag)));
         }
     }
     Ok(())

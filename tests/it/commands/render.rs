@@ -1,5 +1,8 @@
 //! `quadlife render`. The tests have two threads, so that the forge answers while a command runs.
 
+mod git;
+mod history;
+
 use super::Folder;
 use crate::support::{quadlife, server::start, year::Year};
 
@@ -119,6 +122,13 @@ fn an_unknown_parameter_is_named_with_the_nearest_and_left_out() {
         ("color_snake", "palette"),
         ("color_background", "background"),
         ("speed", "delay"),
+        ("timezone", "tz"),
+        ("time_zone", "tz"),
+        ("utcOffset", "tz"),
+        ("bg_color", "background"),
+        ("generations", "frames"),
+        ("width", "canvas"),
+        ("years", "year"),
     ];
     let query: String = mistakes.map(|(name, _)| format!("&{name}=nord")).concat();
     let outcome = folder.quadlife(&format!("render -/demo -o a.png --query dark&scale=1{query}"));
@@ -129,6 +139,15 @@ fn an_unknown_parameter_is_named_with_the_nearest_and_left_out() {
     }
     outcome.success();
     assert_eq!(folder.read("a.png"), folder.read("plain.png"));
+}
+
+#[test]
+fn a_name_that_is_near_to_none_gets_no_hint() {
+    let folder = Folder::with(&[]);
+    let query = "v=2&locale=de&hide_border&username=ada&radius=3&t=1";
+    let warned = folder.quadlife(&format!("render -/demo -o a.png --query {query}")).messages;
+    assert_eq!(warned.matches("is not a parameter, and is left out.\n").count(), 6, "{warned}");
+    folder.quadlife("render -/demo -o a.png --locale de").failure(2, "is not a flag.\n");
 }
 
 #[test]

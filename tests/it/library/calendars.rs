@@ -1,7 +1,7 @@
-//! Reading a contribution page.
+//! Making a calendar: from a contribution page, from JSON, and from counts.
 
 use proptest::prelude::*;
-use quadlife::Calendar;
+use quadlife::{Calendar, Format, Options, render};
 
 use crate::support::{seeded, year::Year};
 
@@ -85,6 +85,68 @@ fn days_inside_a_comment_or_a_script_are_no_days() {
     let (year, day) = (Year::of("ada"), "<td data-date=\"2019-05-05\" data-level=\"1\">");
     let page = format!("<!-- {day} --><script>'{day}'</script>{}", year.page());
     assert_eq!(levels(page.as_bytes()), Ok(year.levels));
+}
+
+#[test]
+fn a_whole_profile_is_read_however_much_stands_before_its_calendar() {
+    let (year, readme) = (Year::of("ada"), "<p><b>Hello</b></p>".repeat(3000));
+    let page = format!("{readme}<div class=\"js-yearly-contributions\">{}</div>", year.page());
+    assert_eq!(levels(page.as_bytes()), Ok(year.levels));
+}
+
+#[test]
+fn markup_that_would_take_long_to_parse_is_refused() {
+    let page = Year::of("ada").page();
+    let left_open: String = (0..1000).map(|n| format!("<b id={n}>")).collect();
+    for slow in ["<div>".repeat(5000), format!("<p>{left_open}{}", "<p>x".repeat(1000))] {
+        let error = levels(format!("{slow}{page}").as_bytes()).unwrap_err();
+        assert_eq!(error, "it has far more markup than a calendar");
+    }
+}
+
+#[test]
+fn counts_in_any_order_give_the_levels_of_the_page() {
+    let year = Year::of("ada");
+    let mut counts: Vec<_> =
+        year.days().map(|(day, level)| (day, Year::COUNTS[level as usize])).collect();
+    counts.reverse();
+    assert_eq!(Calendar::from_counts(counts).unwrap().levels(), year.calendar().levels());
+}
+
+#[test]
+fn counts_over_years_become_a_career_with_levels_for_each_year() {
+    let days = [("2021-06-01", 1), ("2023-02-01", 400), ("2023-02-01", 600), ("2023-02-02", 1)];
+    let career = Calendar::from_counts(days).unwrap();
+    let active =
+        career.levels().iter().map(|level| level.get()).enumerate().filter(|day| day.1 > 0);
+    assert_eq!(active.collect::<Vec<_>>(), [(151, 4), (761, 4), (762, 1)]);
+    let svg =
+        render("ada", &career, &Options::from_query("caption&frames=1").unwrap(), Format::Svg);
+    let svg = String::from_utf8(svg).unwrap();
+    assert!(svg.contains(">2022</text>") && svg.contains("1,002 contributions"));
+}
+
+#[test]
+fn a_calendar_of_any_length_reads_its_own_json() {
+    for last in ["2021-06-01", "2021-06-20", "2022-05-31", "2024-01-01"] {
+        let calendar = Calendar::from_counts([("2021-06-01", 1), (last, 2)]).unwrap();
+        assert_eq!(Calendar::parse(&serde_json::to_vec(&calendar).unwrap()), Ok(calendar));
+    }
+}
+
+#[test]
+fn counts_that_make_no_calendar_are_refused_with_the_cause() {
+    let cases: [(&[_], _); 3] = [
+        (&[], "it holds no days"),
+        (&[("2023-02-30", 1)], r#""2023-02-30" is not a date such as 2025-03-14"#),
+        (
+            &[("1970-01-01", 1), ("2024-01-01", 1)],
+            "it holds 1970-01-01 to 2024-01-01, which is over 24 years",
+        ),
+    ];
+    for (days, cause) in cases {
+        assert_eq!(Calendar::from_counts(days.iter().copied()).unwrap_err().to_string(), cause);
+    }
 }
 
 proptest! {

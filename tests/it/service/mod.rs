@@ -12,6 +12,8 @@ mod openapi;
 mod operation;
 mod overload;
 mod pages;
+mod people;
 mod redis;
 mod replicas;
+mod sign_in;
 mod streams;

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use unicode_normalization::UnicodeNormalization;
 
 use super::repository::{Commit, Repository};
-use crate::art::calendar::{DailyCounts, date_in};
+use crate::art::calendar::DailyCounts;
 
 /// Words in a name that only programs have.
 const BOT_WORDS: [&str; 6] = ["bot", "bors", "dependabot", "greenkeeper", "renovate", "weblate"];
@@ -78,8 +78,6 @@ pub(super) fn authors(repositories: &[Repository]) -> anyhow::Result<Vec<Author>
             }
             let is_new =
                 id.is_none_or(|id| if is_last { !seen.contains(&id) } else { seen.insert(id) });
-            // Git prints nothing for a broken date, and such a commit is on no day.
-            let date = str::from_utf8(date).ok().and_then(|date| date_in(date).ok());
             let Some(date) = date.filter(|_| is_new) else { return };
             match authors.get_mut(author) {
                 Some(known) => known.commits.add(date, 1),

@@ -8,6 +8,9 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
+use jiff::{Timestamp, civil::Date, tz::Offset};
+
+use crate::art::calendar::span;
 
 /// A hook runs with these set, and they would override the path that was asked for.
 const LOCATING_VARIABLES: [&str; 5] =
@@ -25,8 +28,8 @@ pub(super) struct Repository {
 pub(super) struct Commit<'a> {
     /// The first 128 bits of its hash, if they were asked for.
     pub id: Option<u128>,
-    /// The author's date, in the author's zone.
-    pub date: &'a [u8],
+    /// The author's date, in the author's zone. `None` if the commit's is broken.
+    pub date: Option<Date>,
     /// `Name <address>`, as `.mailmap` gives them.
     pub author: &'a [u8],
 }
@@ -84,11 +87,12 @@ impl Repository {
 
     /// Hands over each commit that HEAD reaches, but for merges, as git prints it.
     pub fn log(&self, with_ids: bool, mut take: impl FnMut(Commit)) -> anyhow::Result<()> {
-        let format = format!("--format={} %ad %aN <%aE>", if with_ids { "%H" } else { "" });
+        let format = format!("--format={}%x09%ad%x09%aN <%aE>", if with_ids { "%H" } else { "" });
         // In a pipe that nobody reads, many warnings would block git.
         let mut messages = tempfile::tempfile().context("cannot make a temporary file")?;
         let mut log = git(&self.path)
-            .args(["log", "--no-merges", "--date=short", &format])
+            // With `--date=short`, git would give up at a commit dated 1969 in its own zone.
+            .args(["log", "--no-merges", "--date=raw", &format])
             // These overrule settings that would change the lines.
             .args(["--encoding=UTF-8", "--no-show-signature", "--no-notes", "HEAD", "--"])
             .stdout(Stdio::piped())
@@ -99,9 +103,9 @@ impl Repository {
         let mut lines = BufReader::with_capacity(1 << 16, log.stdout.take().expect("it is piped"));
         let mut line = Vec::new();
         while lines.read_until(b'\n', &mut line)? > 0 {
-            let mut fields = line.trim_ascii_end().splitn(3, |&byte| byte == b' ');
+            let mut fields = line.trim_ascii_end().splitn(3, |&byte| byte == b'\t');
             let [id, date, author] = [(); 3].map(|()| fields.next().unwrap_or_default());
-            take(Commit { id: short_id(id), date, author });
+            take(Commit { id: short_id(id), date: local_date(date), author });
             line.clear();
         }
         if !log.wait()?.success() {
@@ -115,4 +119,13 @@ impl Repository {
 
 fn short_id(hash: &[u8]) -> Option<u128> {
     u128::from_str_radix(str::from_utf8(hash.get(..32)?).ok()?, 16).ok()
+}
+
+/// Reads Unix seconds and a zone, such as `1700000000 -0330`.
+fn local_date(raw: &[u8]) -> Option<Date> {
+    let (second, zone) = str::from_utf8(raw).ok()?.split_once(' ')?;
+    let (second, zone) = (second.parse::<i64>().ok()?, i64::from(zone.parse::<i32>().ok()?));
+    let local_second = second.checked_add(zone / 100 * 3600 + zone % 100 * 60)?;
+    let date = Offset::UTC.to_datetime(Timestamp::from_second(local_second).ok()?).date();
+    span::YEARS.contains(&date.year()).then_some(date)
 }

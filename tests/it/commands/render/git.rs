@@ -1,0 +1,220 @@
+//! `quadlife render --git`, on repositories that the tests make.
+
+use std::collections::BTreeMap;
+
+use jiff::{Timestamp, ToSpan, civil::Date};
+use serde_json::{Value, json};
+
+use super::history::{History, git};
+use crate::{
+    commands::{Folder, Outcome},
+    support::quadlife,
+};
+
+const DAY: i64 = 24 * 3600;
+/// 2023-01-01 at midnight in UTC.
+const NEW_YEAR: i64 = 1_672_531_200;
+const ADA: &str = "Ada <ada@example.org>";
+const CHINESE: &str = "张伟 <wei@example.org>";
+const GREEK: &str = "Οδυσσέας & Σία <o@example.org>";
+const BOT: &str = "dependabot[bot] <1+dependabot[bot]@example.org>";
+
+/// In 2023, at all hours and in many zones: 200 commits by a bot, 60 and 50 by Ada under two
+/// names, 90 and 70 by two others, 5 on a merged branch, and one that is merged nowhere.
+fn project() -> History {
+    let (mut history, mut random) = (History::default(), oorandom::Rand32::new(1));
+    let authors = [
+        ("main", BOT, 200),
+        ("main", ADA, 60),
+        ("main", "ada l <old@example.org>", 50),
+        ("main", CHINESE, 90),
+        ("main", GREEK, 70),
+        ("side", "Talbot <talbot@example.org>", 5),
+        ("unmerged", ADA, 1),
+    ];
+    for (branch, author, commits) in authors {
+        for _ in 0..commits {
+            let second = NEW_YEAR + 2 * DAY + i64::from(random.rand_range(0..360 * DAY as u32));
+            let zone =
+                ["-1100", "-0330", "+0000", "+0545", "+1400"][random.rand_range(0..5) as usize];
+            history.commit(branch, author, second, zone);
+        }
+    }
+    history
+        .commit("main", "Merger <merger@example.org>", NEW_YEAR + 9 * DAY, "+0000")
+        .merging("side");
+    history.writing(".mailmap", &format!("{ADA} <old@example.org>")).writing("src/a", "");
+    history
+}
+
+fn folder() -> Folder {
+    let folder = Folder::with(&[]);
+    project().create(&folder.path("api"));
+    folder
+}
+
+fn render(folder: &Folder, path: &str, flags: &str) -> Outcome {
+    let mut command = quadlife();
+    command.args(["render", "-o", "-", "--format", "json", "--git", path]);
+    folder.execute(command.args(flags.split_whitespace()))
+}
+
+fn answer(folder: &Folder, path: &str, flags: &str) -> Value {
+    serde_json::from_str(&render(folder, path, flags).success()).unwrap()
+}
+
+/// The days that have commits.
+fn counts(answer: &Value) -> BTreeMap<Date, u64> {
+    let first: Date = answer["first"].as_str().unwrap().parse().unwrap();
+    let counts = answer["counts"].as_array().unwrap().iter().map(|count| count.as_u64().unwrap());
+    first.series(1.day()).zip(counts).filter(|&(_, count)| count > 0).collect()
+}
+
+fn logged(folder: &Folder, path: &str, filters: &[&str]) -> BTreeMap<Date, u64> {
+    let log = [&["log", "--no-merges", "--use-mailmap", "--date=short", "--format=%ad"], filters];
+    let mut days = BTreeMap::new();
+    for date in git(&folder.path(path), &log.concat(), "").lines() {
+        *days.entry(date.parse().unwrap()).or_default() += 1;
+    }
+    days
+}
+
+#[test]
+fn each_days_count_agrees_with_git_log() {
+    let folder = folder();
+    let all = answer(&folder, "api", "--year 2023");
+    assert_eq!(counts(&all), logged(&folder, "api", &[]));
+    assert_eq!((&all["user"], &all["total"]), (&json!("api"), &json!(475)));
+
+    let chosen = answer(&folder, "api", "--year 2023 --author ADA@example --author ΟΔΥΣΣΈΑΣ");
+    assert_eq!(counts(&chosen), logged(&folder, "api", &["--author=<ada@", "--author=<o@"]));
+    assert_eq!(chosen["total"], 180);
+}
+
+#[test]
+fn a_bare_clone_a_worktree_a_subfolder_and_any_settings_give_the_same() {
+    let folder = folder();
+    let expected = answer(&folder, "api", "--year 2023 --top 3");
+    git(&folder.path("."), &["clone", "-q", "--bare", "api", "my clones/api.git"], "");
+    git(&folder.path("api"), &["worktree", "add", "-q", "--detach", "../a worktree"], "");
+    let settings = [
+        ["log.date", "relative"],
+        ["log.mailmap", "false"],
+        ["log.showSignature", "true"],
+        ["i18n.logOutputEncoding", "GB18030"],
+        ["color.ui", "always"],
+    ];
+    for [name, value] in settings {
+        git(&folder.path("api"), &["config", name, value], "");
+    }
+    std::fs::write(folder.path("api/HEAD"), "a file of that name").unwrap();
+    for path in ["my clones/api.git", "a worktree", "api/src", "api/"] {
+        assert_eq!(answer(&folder, path, "--year 2023 --top 3"), expected, "{path}");
+    }
+}
+
+#[test]
+fn a_commit_in_two_repositories_counts_once() {
+    let folder = folder();
+    project().commit("main", ADA, NEW_YEAR + DAY, "+0000").create(&folder.path("fork"));
+    History::default().commit("main", ADA, NEW_YEAR, "+0000").create(&folder.path("web"));
+    let all = answer(&folder, "api", "--git web --git fork --git api --year 2023");
+    assert_eq!((&all["user"], &all["total"]), (&json!("api + web + fork"), &json!(477)));
+    assert_eq!(answer(&folder, "fork", "--git api --git web --year 2023")["counts"], all["counts"]);
+}
+
+#[test]
+fn the_top_authors_play_by_their_mapped_names_without_bots() {
+    let folder = folder();
+    let contest = render(&folder, "api", "--year 2023 --top 4").success();
+    let places = ["Ada", "张伟", "Οδυσσέας & Σία", "Talbot"]
+        .map(|name| contest.find(&format!("\"{name}\":[")));
+    assert!(places.is_sorted() && places[0].is_some(), "{places:?}");
+
+    let svg = folder
+        .quadlife("render --git api --year 2023 --top 3 --caption -o - --format svg")
+        .success();
+    for text in [">张伟</text>", "Ada: 110 commits", "Οδυσσέας &#38; Σία: 70 commits"]
+    {
+        assert!(svg.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn the_span_is_the_last_twelve_months_or_what_year_and_months_say() {
+    let (folder, mut history) = (Folder::with(&[]), History::default());
+    let now = Timestamp::now().as_second();
+    for (author, days_ago) in
+        [(ADA, 800), (ADA, 200), (ADA, 200), (ADA, 200), (GREEK, 9), (GREEK, 9), (CHINESE, 0)]
+    {
+        history.commit("main", author, now - days_ago * DAY, "+0000");
+    }
+    history.commit("main", ADA, 0, "-0500").commit("main", ADA, now + 4000 * DAY, "+0000");
+    history.create(&folder.path("api"));
+    for (flags, total) in [("", 6), ("--months 2", 3), ("--year all", 7), ("--year 2020-", 7)] {
+        assert_eq!(answer(&folder, "api", flags)["total"], total, "{flags}");
+    }
+    assert!(answer(&folder, "api", "--year all")["board"].as_array().unwrap().len() <= 4 * 7);
+    let has_ada = |flags| answer(&folder, "api", flags)["scores"].get("Ada").is_some();
+    assert_eq!([has_ada("--top 2"), has_ada("--top 2 --months 2")], [true, false]);
+}
+
+#[test]
+fn a_shallow_clone_is_drawn_with_a_warning_that_names_the_cure() {
+    let folder = folder();
+    let url = format!("file://{}", folder.path("api").display());
+    git(&folder.path("."), &["clone", "-q", "--depth", "4", &url, "shallow"], "");
+    let warning = render(&folder, "shallow", "--year 2023").messages;
+    for part in ["warning: shallow is a shallow clone", "git fetch --unshallow", "fetch-depth: 0"] {
+        assert!(warning.contains(part), "{warning}");
+    }
+    assert_eq!(counts(&answer(&folder, "shallow", "--year 2023")), logged(&folder, "shallow", &[]));
+    assert_eq!(render(&folder, "api", "--year 2023").messages, "");
+}
+
+#[test]
+fn what_cannot_be_played_is_refused_with_the_cause_and_replaces_no_file() {
+    let folder = Folder::with(&[("a.gif", "yesterday's"), ("plain/a", "")]);
+    let mut history = project();
+    history.commit("main", ADA, NEW_YEAR - 9 * DAY, "+0000").commit(
+        "main",
+        ADA,
+        NEW_YEAR - 1500 * DAY,
+        "+0000",
+    );
+    history.create(&folder.path("api"));
+    git(&folder.path("."), &["init", "-q", "empty"], "");
+    let cases = [
+        ("--git plain", 1, "plain is not a git repository"),
+        ("--git missing", 1, "missing is not a folder"),
+        ("--git api --git empty", 1, "empty has no commits yet"),
+        ("--git api", 1, "There are some in 2018, 2022-2023: choose with --year"),
+        (
+            "--git api --year 2022 --author talbot",
+            1,
+            "by that author from 2022-01-01 to 2022-12-31. There are some in 2023:",
+        ),
+        (
+            "--git api --author ada --author bea",
+            1,
+            "--author \"bea\" matches no name or address in api",
+        ),
+        (
+            "--git api --year 2022 --top 2",
+            1,
+            "--top 2 needs 2 authors, and from 2022-01-01 to 2022-12-31 api has 1",
+        ),
+        ("--git api --top 5", 2, "--top"),
+        ("--git api --top 2 --year all", 2, "--year takes one year at most with --top"),
+        ("--git api --vs bea", 2, "use --top for a contest"),
+        ("ada --git api", 2, "cannot be used with"),
+        ("-/demo --top 2", 2, "need --git"),
+    ];
+    for (arguments, status, cause) in cases {
+        folder.quadlife(&format!("render -o a.gif {arguments}")).failure(status, cause);
+        assert_eq!(folder.read("a.gif"), b"yesterday's");
+    }
+    let mut without_git = quadlife();
+    without_git.args(["render", "-o", "a.gif", "--git", "api"]).env("PATH", "");
+    folder.execute(&mut without_git).failure(1, "--git needs the git program");
+}

@@ -1,0 +1,54 @@
+//! Made-up git repositories, for the tests, the benchmark and the gallery.
+
+use std::{
+    fmt::Write as _,
+    io::Write,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+/// Runs git in a folder, deaf to the settings of whoever runs the tests, and gives its output.
+pub fn git(folder: &Path, arguments: &[&str], input: &str) -> String {
+    let mut git = Command::new("git");
+    git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    git.env("GIT_CONFIG_NOSYSTEM", "1").arg("-C").arg(folder).args(arguments);
+    let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    git.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let ended = git.wait_with_output().unwrap();
+    assert!(ended.status.success(), "git {arguments:?}");
+    String::from_utf8(ended.stdout).unwrap()
+}
+
+/// Commits, in the language of `git fast-import`.
+#[derive(Clone, Default)]
+pub struct History(String);
+
+impl History {
+    /// `author` is `Name <address>`, and `zone` is like `+0900`. It is committed at another time.
+    pub fn commit(&mut self, branch: &str, author: &str, second: i64, zone: &str) -> &mut Self {
+        let committer = "committer Clerk <clerk@example.org> 1000000000 +0000";
+        let author = format!("author {author} {second} {zone}");
+        writeln!(self.0, "commit refs/heads/{branch}\n{author}\n{committer}\ndata 0").unwrap();
+        self
+    }
+
+    /// Makes the last commit a merge of this branch.
+    pub fn merging(&mut self, branch: &str) -> &mut Self {
+        writeln!(self.0, "merge refs/heads/{branch}").unwrap();
+        self
+    }
+
+    /// Has the last commit write a file.
+    pub fn writing(&mut self, path: &str, text: &str) -> &mut Self {
+        writeln!(self.0, "M 644 inline {path}\ndata {}\n{text}", text.len()).unwrap();
+        self
+    }
+
+    /// Makes a repository with `main` checked out.
+    pub fn create(&self, folder: &Path) {
+        std::fs::create_dir_all(folder).unwrap();
+        git(folder, &["init", "-q", "-b", "main"], "");
+        git(folder, &["fast-import", "--quiet"], &self.0);
+        git(folder, &["reset", "-q", "--hard"], "");
+    }
+}
