@@ -1,8 +1,10 @@
 //! The action, on a runner that has a loopback forge and no Rust.
 
 mod branches;
+mod downloads;
 mod host;
-mod releases;
+mod releasing;
+mod repositories;
 mod runner;
 
 use std::fs;
@@ -71,6 +73,7 @@ async fn a_comment_is_no_file_name_and_a_colour_is_no_comment() {
         assert!(runner.workspace.read(&format!("{file}.svg")) == served, "{file}");
     }
     runner.render("ada", "# a.svg").annotated(2, "error", "names no file");
+    runner.render("ada", "# an old Mac's line end\re.svg").success();
 }
 
 #[tokio::test(flavor = "multi_thread")]
