@@ -50,7 +50,7 @@ explain_failure() {
   echo "git: ${messages//$'\n'/$'\n'git: }" >&2
   case $messages in
     *[Pp]'rotected branch'* | *' is protected'* | *'rule violations'*)
-      refuse "The branch $branch is protected, and each run must replace its commit. Exempt it from the rule. Or: $choose_another"
+      refuse "The branch $branch is protected, and each run must replace its commit. $choose_another Or exempt this one from the rule."
       ;;
     *'returned error: 403'* | *'Authentication failed'* | *"repository '"*"' not found"*)
       refuse "The job's token may not push to $url. $allow_pushing"
