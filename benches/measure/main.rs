@@ -10,15 +10,18 @@ mod lively;
 mod overload;
 mod process;
 mod reader;
+mod sources;
 #[allow(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
 
 use support::{shared, year::Year};
 
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 16] = [
     "life",
     "golly",
+    "git",
+    "markup",
     "frame",
     "sizes",
     "uncached",
@@ -64,6 +67,8 @@ async fn main() {
         match name.as_str() {
             "life" => engine::life(),
             "golly" => golly::golly(),
+            "git" => sources::git(),
+            "markup" => sources::markup(),
             "frame" => engine::frame(),
             "sizes" => engine::sizes(),
             "uncached" => camo::uncached().await,

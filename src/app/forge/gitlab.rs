@@ -55,15 +55,12 @@ fn parse(text: &str, now: Timestamp) -> Result<Activity, CalendarError> {
     calendar(&counts, &counts.present_year(Offset::UTC.to_datetime(now).date()))
 }
 
+/// A date that a hand has written twice has the sum.
 pub(super) fn counts(text: &str) -> Result<DailyCounts, CalendarError> {
-    let days: BTreeMap<String, Value> = json::read(text, "a map of dates to counts")?;
-    let day = |(date, count): (&String, &Value)| {
+    let json::Entries(days) = json::read(text, "a map of dates to counts")?;
+    let day = |(date, count): &(String, Value)| {
         let date = date_in(date)?;
-        let count = u32::deserialize(count);
-        Ok((
-            date,
-            count.map_err(|_| CalendarError(format!("{date} has no whole number as its count")))?,
-        ))
+        Ok((date, json::count_on(date, count)?))
     };
     days.iter().map(day).collect()
 }

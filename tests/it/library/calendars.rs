@@ -68,6 +68,7 @@ fn a_saved_file_that_is_not_markup_is_told_what_is_wrong_and_what_is_read() {
             r#"[{"timestamp": 1709553600000, "contributions": 1}]"#,
             "its JSON is not a list with a timestamp in seconds",
         ),
+        (r#"{"weeks": [{"contributionDays": [{"date": "3 Mar"}]}]}"#, r#""3 Mar" is not a date"#),
         (r#"{"data": {"user": {}}}"#, "it has no contributionCalendar"),
         (
             r#"{"errors": [{"type": "NOT_FOUND"}]}"#,

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
 use crate::{
     app::forge::{error::FetchError, json},
-    art::calendar::{Activity, Calendar, CalendarError, levels},
+    art::calendar::{Activity, Calendar, CalendarError, date_in, levels},
     life::Level,
 };
 
@@ -46,7 +45,7 @@ pub(crate) fn calendar_query(login: &str, year: Option<i16>) -> Value {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Year {
-    total_contributions: Option<u64>,
+    total_contributions: Option<Value>,
     weeks: Vec<Week>,
 }
 
@@ -59,8 +58,8 @@ struct Week {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Day {
-    date: Date,
-    contribution_count: Option<u32>,
+    date: String,
+    contribution_count: Option<Value>,
     contribution_level: Option<String>,
 }
 
@@ -140,15 +139,25 @@ fn days(calendar: &Value) -> Result<Activity, CalendarError> {
         CalendarError(format!("the GraphQL reply lacks weeks of {needed}"))
     };
     let Year { total_contributions, weeks } = Year::deserialize(calendar).map_err(|_| unknown())?;
-    let mut days: Vec<Day> = weeks.into_iter().flat_map(|week| week.contribution_days).collect();
-    days.sort_by_key(|day| day.date);
+    let total = total_contributions.map(|total| {
+        total
+            .as_u64()
+            .ok_or_else(|| CalendarError("its totalContributions is no whole number".into()))
+    });
+    let mut days = Vec::new();
+    for day in weeks.iter().flat_map(|week| &week.contribution_days) {
+        let date = date_in(&day.date)?;
+        let count = day.contribution_count.as_ref().map(|count| json::count_on(date, count));
+        days.push((date, count.transpose()?, day.level()));
+    }
+    days.sort_unstable();
 
-    let counts: Option<Vec<u32>> = days.iter().map(|day| day.contribution_count).collect();
-    let stated: Option<Vec<Level>> = days.iter().map(Day::level).collect();
+    let counts: Option<Vec<u32>> = days.iter().map(|&(_, count, _)| count).collect();
+    let stated: Option<Vec<Level>> = days.iter().map(|&(_, _, level)| level).collect();
     let levels =
         stated.or_else(|| counts.as_deref().map(levels::from_counts)).ok_or_else(unknown)?;
-    let dates = days.iter().map(|day| day.date);
-    let calendar = Calendar::from_days(dates.zip(levels).collect(), total_contributions)?;
+    let dates = days.iter().map(|&(date, ..)| date);
+    let calendar = Calendar::from_days(dates.zip(levels).collect(), total.transpose()?)?;
     match counts {
         Some(counts) => Activity::with_counts(calendar, counts),
         None => Ok(calendar.into()),

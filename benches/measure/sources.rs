@@ -1,0 +1,110 @@
+//! Reading what is played: a repository beside `git log`, and the pages that take longest to parse.
+
+#[allow(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/it/commands/render/history.rs"]
+mod history;
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use history::History;
+use quadlife::Calendar;
+
+use crate::{
+    percentile,
+    support::{quadlife, shared, year::Year},
+};
+
+const TURNS: usize = 7;
+const AUTHORS: u32 = 200;
+const TEN_YEARS: i64 = 3653 * 24 * 3600;
+
+fn repository(folder: &Path, commits: i64) {
+    let (mut history, mut random) = (History::default(), oorandom::Rand32::new(1));
+    let start = jiff::Timestamp::now().as_second() - TEN_YEARS;
+    for commit in 0..commits {
+        let author = random.rand_range(0..AUTHORS);
+        let author = format!("Author {author} <{author}@example.org>");
+        history.commit("main", &author, start + commit * TEN_YEARS / commits, "+0100");
+    }
+    history.create(folder);
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+/// The process's own peak, without git's.
+fn peak_megabytes(command: &mut Command) -> f64 {
+    let (mut process, mut kibibytes) = (command.spawn().unwrap(), 0.0);
+    while process.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        kibibytes =
+            peak.map_or(kibibytes, |peak| peak.trim_end_matches("kB").trim().parse().unwrap());
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    kibibytes * 1024.0 / 1e6
+}
+
+pub fn git() {
+    for (commits, turns) in [(100_000, TURNS), (1_000_000, 1)] {
+        let folder = tempfile::tempdir().unwrap();
+        repository(folder.path(), commits);
+        let (mut ours, mut log) = (quadlife(), Command::new("git"));
+        ours.args("render --git . --top 3 --style lively -o - --format svg".split(' '));
+        log.args(["log", "--no-merges", "--date=short", "--format=%ad %aN <%aE>"]);
+        for command in [&mut ours, &mut log] {
+            command.current_dir(&folder).stdout(Stdio::null());
+        }
+        let time = |command: &mut Command| seconds(|| assert!(command.status().unwrap().success()));
+        let turns: Vec<_> = (0..turns).map(|_| [time(&mut ours), time(&mut log)]).collect();
+        let median =
+            |side: usize| percentile(&turns.iter().map(|t| t[side]).collect::<Vec<_>>(), 0.5);
+        let (our_time, log_time) = (median(0), median(1));
+        let alone = peak_megabytes(&mut ours);
+        let twice = peak_megabytes(ours.args(["--git", "."]));
+        println!(
+            "{commits} commits: {our_time:.2} s, git log {log_time:.2} s, ratio {:.2}; \
+            {alone:.0} MB, or {twice:.0} MB when a second repository shares them all",
+            our_time / log_time
+        );
+    }
+}
+
+pub fn markup() {
+    // With these few tags, the page gets as far as the parser.
+    let nested = |open: &str, then: &str| format!("{open}{then}<td data-date></table>");
+    let left_open: String = (0..25).map(|n| format!("<b id={n}>")).collect();
+    let mut pages = vec![
+        ("a made-up page", Year::of("ada").page()),
+        ("4,998 nested divs", nested(&"<div>".repeat(4998), "")),
+        ("4,998 nested lists", nested(&"<ul><li>".repeat(2499), "")),
+        (
+            "2,499 spans, closed by other names",
+            nested(&"<span>".repeat(2499), &"</p>".repeat(2499)),
+        ),
+        (
+            "25 tags left open over 4,972 paragraphs",
+            nested(&format!("<p>{left_open}"), &"<p>x".repeat(4972)),
+        ),
+    ];
+    if shared::path("data").exists() {
+        pages[0] = ("a real page", String::from_utf8(shared::read("pages/typical.html")).unwrap());
+    }
+    for (name, page) in pages {
+        let refusal = Calendar::parse(page.as_bytes()).err().map(|error| error.to_string());
+        assert!(
+            refusal.is_none_or(|cause| !cause.contains("more markup")),
+            "{name} is over the cap"
+        );
+        let turns = [(); TURNS].map(|()| seconds(|| drop(Calendar::parse(page.as_bytes()))));
+        println!("{name}: {:.1} ms", 1000.0 * percentile(&turns, 0.5));
+    }
+}
