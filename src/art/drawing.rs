@@ -1,6 +1,6 @@
 //! Graphs and options become a finished file.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use serde::Serialize;
 
@@ -9,13 +9,15 @@ use super::{
     format::{
         Format, animate,
         gif::{self, Looping},
-        json, png,
+        json::{self, ContestResult},
+        png,
         svg::Svg,
     },
     frame::Frame,
     options::Options,
-    picture::{Geometry, Look, Picture, notice},
-    scene::{Scene, SceneOptions},
+    picture::{Geometry, Look, Picture, Size, notice, unprintable},
+    scene::{Layout, Scene, SceneOptions},
+    spelling::named,
     timeline::{Play, Timeline},
 };
 
@@ -38,15 +40,45 @@ pub fn render(user: &str, calendar: &Calendar, options: &Options, format: Format
     Drawing::new(&graph.into(), options, format).render()
 }
 
+/// People's scene, in the layout that was asked for or that makes the cells largest on the canvas.
+pub(crate) fn scene(people: &[Graph], options: &Options) -> Scene {
+    let in_layout = |layout| Scene::new(people, &SceneOptions { layout, ..options.scene.clone() });
+    if options.scene.layout != Layout::Auto || options.look.canvas.is_none() {
+        return Scene::new(people, &options.scene);
+    }
+    let pitch = |scene: &Scene| Picture::of(scene, &options.look).pitch();
+    let scenes = Layout::SHAPES.into_iter().map(in_layout);
+    scenes.min_by_key(|scene| Reverse(pitch(scene))).expect("there are layouts")
+}
+
 /// A scene and its picture in pixels, for a stream or a video.
 pub(crate) fn stage(graphs: &Graphs, options: &Options) -> (Arc<Scene>, Picture) {
-    let scene = Scene::new(&graphs.people(&options.span), &options.scene);
-    let picture = picture(&scene, &options.look);
+    let scene = scene(&graphs.people(&options.span), options);
+    let picture = Picture::of(&scene, &options.look);
     (Arc::new(scene), picture)
 }
 
-fn picture(scene: &Scene, look: &Look) -> Picture {
-    Picture::new(Geometry::new(scene, look), look.colours(scene.owners()), look.size())
+/// A sentence on each place where a picture leaves characters of a name out.
+pub(crate) fn warnings(graphs: &Graphs, options: &Options, format: Format) -> Vec<String> {
+    let people = graphs.people(&options.span);
+    let unspelt = options.scene.wording(&people).left_unspelt(&options.scene.message);
+    let mut unprinted = Vec::new();
+    // An SVG is set in its reader's fonts.
+    if matches!(format, Format::Gif | Format::Png) {
+        let Scene { caption, contestants, .. } = scene(&people, options);
+        unprinted.extend(caption.iter().chain(&contestants).flat_map(|text| unprintable(text)));
+    }
+    let places = [
+        (unspelt, "The message leaves out what cells cannot spell"),
+        (unprinted, "The picture's font lacks these characters, which only an SVG can show"),
+    ];
+    let sentence = |(mut characters, what): (Vec<char>, &str)| {
+        characters.sort_unstable();
+        characters.dedup();
+        let names: Vec<String> = characters.into_iter().map(named).collect();
+        (!names.is_empty()).then(|| format!("{what}: {}", names.join(", ")))
+    };
+    places.into_iter().filter_map(sentence).collect()
 }
 
 /// One file, yet to be drawn. It holds only what changes the file's bytes, so it is a cache key.
@@ -78,30 +110,22 @@ struct Facts {
 impl Drawing {
     pub fn new(graphs: &Graphs, options: &Options, format: Format) -> Self {
         let people = graphs.people(&options.span);
-        let is_picture = format != Format::Json;
-        let scene_options = SceneOptions {
-            labels: is_picture && options.scene.labels,
-            caption: is_picture && options.scene.caption,
-            ..options.scene
-        };
-        let (scene, first) = (Scene::new(&people, &scene_options), &people[0]);
+        let (mut scene, first) = (scene(&people, options), &people[0]);
         let look = options.look_in(format);
-        let (mut play, mut length) = (options.play, options.most_frames());
+        let (mut play, mut length) = (options.play, options.most_frames(&scene));
         play.rules = play.rules.normalised();
         let output = match format {
-            Format::Gif => Output::Gif(picture(&scene, &look)),
+            Format::Gif => Output::Gif(Picture::of(&scene, &look)),
             Format::Svg => Output::Svg(Svg {
-                geometry: Geometry::new(&scene, &look),
-                scheme: look.scheme(scene.owners()),
-                title: title(&scene, first),
-                canvas: look.canvas,
+                picture: Picture::of(&scene, &Look { scale: 1, ..look }),
+                when_dark: look.is_dark().is_none().then(|| look.colours_of(&scene, true)),
+                title: options.scene.wording(&people).description(),
             }),
             Format::Png => {
-                // A still shows the game going on, unless it falls in a round that a sweep closes.
-                if !play.sweep || options.generation >= length {
+                if !options.is_still_in_round(&scene) {
                     (play.replay, length) = (false, usize::MAX);
                 }
-                Output::Png(picture(&scene, &look), options.generation)
+                Output::Png(Picture::of(&scene, &look), options.generation)
             }
             Format::Json => Output::Json(Facts {
                 user: first.login.clone(),
@@ -109,10 +133,16 @@ impl Drawing {
                 board: scene.rows_as_text(),
             }),
         };
+        // What changes no byte is dropped, so that more requests share a key. With a message,
+        // the delay decides its generations, and the shading the level of its letters.
+        let is_plain = scene.messages.is_empty();
         if format == Format::Json {
+            (scene.labels, scene.caption, scene.dots) = Default::default();
+        }
+        if format == Format::Json && is_plain {
             play.shading = Default::default();
         }
-        if matches!(format, Format::Png | Format::Json) {
+        if matches!(format, Format::Png | Format::Json) && is_plain {
             (play.delay, play.hold) = Default::default();
         }
         Self { scene: Arc::new(scene), play, length, output }
@@ -120,6 +150,16 @@ impl Drawing {
 
     fn round(&self, length: usize) -> Timeline {
         Timeline::finite(&self.scene, &self.play, length)
+    }
+
+    /// How the finite round ends, if it is a contest.
+    pub fn result(&self) -> Option<ContestResult> {
+        ContestResult::of(&self.scene.contestants, &self.round(self.length).collect::<Vec<_>>())
+    }
+
+    /// The first generation of the finite round in which a message can be read, if it has one.
+    pub fn message_generation(&self) -> Option<usize> {
+        self.round(self.length).find(|frame| frame.shows_message).map(|frame| frame.generation)
     }
 
     pub fn render(&self) -> Vec<u8> {
@@ -130,7 +170,9 @@ impl Drawing {
             Output::Gif(picture) => animate(Looping::new(picture), self.length, |length| {
                 round(&picture.geometry, length)
             }),
-            Output::Svg(svg) => animate(svg, self.length, |length| round(&svg.geometry, length)),
+            Output::Svg(svg) => {
+                animate(svg, self.length, |length| round(&svg.picture.geometry, length))
+            }
             Output::Png(picture, generation) => {
                 let frame = self.round(self.length).take(generation + 1).last();
                 let Frame { shades, .. } =
@@ -138,7 +180,8 @@ impl Drawing {
                 png::still(&picture.paint(&shades), &picture.colours)
             }
             Output::Json(facts) => {
-                json::answer(facts, &self.scene.contestants, self.round(self.length))
+                let round: Vec<Frame> = self.round(self.length).collect();
+                json::answer(facts, &self.scene.contestants, &round)
             }
         }
     }
@@ -174,14 +217,6 @@ pub(crate) struct Work {
     pub pixels: usize,
 }
 
-fn title(scene: &Scene, first: &Graph) -> String {
-    if scene.is_contest() {
-        format!("The contribution graphs of {}, in a contest of Life", scene.contestants.join(", "))
-    } else {
-        format!("The contribution graph of {}, playing the Game of Life", first.login)
-    }
-}
-
 /// An error in the format that was asked for. It always has a background, to be readable anywhere.
 pub(crate) fn render_error(
     code: &str,
@@ -193,7 +228,7 @@ pub(crate) fn render_error(
     let look = Look { theme: look.theme, dark: look.dark, scale: look.scale, ..Look::default() };
     let (geometry, shades) = notice(heading, message);
     let in_pixels = |encode: fn(&_, &_) -> Vec<u8>, geometry| {
-        let picture = Picture::new(geometry, look.colours(1), look.size());
+        let picture = Picture::new(geometry, look.colours(), look.size());
         encode(&picture.paint(&shades), &picture.colours)
     };
     match format {
@@ -202,7 +237,9 @@ pub(crate) fn render_error(
         Format::Svg => {
             let lines: Vec<&str> = geometry.texts.iter().map(|line| &*line.text).collect();
             let title = lines.join(" ");
-            Svg { geometry, scheme: look.scheme(1), title, canvas: None }.still(&shades)
+            let picture = Picture::new(geometry, look.colours(), Size::Scale(1));
+            let when_dark = look.is_dark().is_none().then(|| look.colours_when(true));
+            Svg { picture, when_dark, title }.still(&shades)
         }
         Format::Json => json::error(code, message),
     }

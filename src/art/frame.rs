@@ -24,6 +24,14 @@ impl Shade {
         (0..=4 * owners as u8).map(Self)
     }
 
+    pub fn owner(self) -> u8 {
+        self.0.saturating_sub(1) / 4
+    }
+
+    pub fn strength(self) -> u8 {
+        self.0 - 4 * self.owner()
+    }
+
     /// Its place in [`Shade::all`].
     pub fn index(self) -> u8 {
         self.0
@@ -44,8 +52,21 @@ pub(crate) struct Frame {
     pub generation: usize,
     /// Row by row.
     pub shades: Vec<Shade>,
-    /// Each owner's live cells.
-    pub alive: Vec<usize>,
+    /// The live cells.
+    pub population: usize,
+    /// Each owner's live cells. From a contest's message on, they stay as its result has them.
+    pub scores: Vec<usize>,
+    /// Whether neither a message nor the closing front has touched the board yet.
+    /// The last such frame gives a contest's result.
+    pub is_contested: bool,
+    /// Whether a whole page of a message stands on the board.
+    pub shows_message: bool,
     /// How long it stays.
     pub duration: Duration,
+}
+
+/// The owners who have the best score: the winner, or those who tie.
+pub(crate) fn leaders(scores: &[usize]) -> Vec<u8> {
+    let best = scores.iter().max();
+    (0..).zip(scores).filter(|(_, score)| Some(*score) == best).map(|(owner, _)| owner).collect()
 }

@@ -10,4 +10,5 @@ pub(crate) mod frame;
 pub(crate) mod options;
 pub(crate) mod picture;
 pub(crate) mod scene;
+pub(crate) mod spelling;
 pub(crate) mod timeline;

@@ -47,6 +47,10 @@ fn flag(parameter: &Parameter) -> Arg {
         Kind::Number(least, most, _) => (taking("N"), Some(format!("{least} to {most}"))),
         Kind::Probability(_) => (taking("P"), Some("0 to 1".into())),
         Kind::Word(words, _) => (taking("NAME"), Some(words().join(", "))),
+        // As a switch does, it can stand without a value.
+        Kind::Text(..) if parameter.name == "message" => {
+            (flag.value_name("TEXT").num_args(0..=1).default_missing_value("true"), None)
+        }
         Kind::Text(example, _) => (taking("VALUE"), Some(format!("such as {example}"))),
         Kind::Accounts(_) => (taking("ACCOUNT"), Some("may be repeated".into())),
     };

@@ -154,17 +154,40 @@ impl Graph {
         Activity::joined(&self.years.iter().map(Arc::as_ref).collect::<Vec<_>>())
     }
 
-    /// "1,234 contributions", "87 commits", or "142 active days" where no total is known.
-    pub fn total_in_words(&self) -> String {
+    /// The name without its forges: `ada` for `ada + gitlab/ada`.
+    pub fn logins(&self) -> String {
+        if self.origin == Origin::Commits {
+            return self.name.clone();
+        }
+        let mut logins = Vec::new();
+        for login in self.name.split(PLUS).filter_map(|account| account.rsplit('/').next()) {
+            if !logins.contains(&login) {
+                logins.push(login);
+            }
+        }
+        logins.join(PLUS)
+    }
+
+    /// The total and what it counts, which is active days where no total is known.
+    fn counted(&self) -> (u64, &'static str) {
         let mut totals = self.years.iter().map(|year| year.contributions());
-        let (count, noun) = match totals.try_fold(0, |sum: u64, total| sum.checked_add(total?)) {
+        match totals.try_fold(0, |sum: u64, total| sum.checked_add(total?)) {
             Some(total) if self.origin == Origin::Commits => (total, "commit"),
             Some(total) => (total, "contribution"),
             None => {
                 let days = self.calendars().flat_map(Calendar::levels);
                 (days.filter(|level| level.is_alive()).count() as u64, "active day")
             }
-        };
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.counted().0
+    }
+
+    /// "1,234 contributions", "87 commits" or "142 active days".
+    pub fn total_in_words(&self) -> String {
+        let (count, noun) = self.counted();
         format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
     }
 
@@ -176,7 +199,7 @@ impl Graph {
     }
 }
 
-fn with_commas(number: u64) -> String {
+pub(crate) fn with_commas(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),

@@ -19,7 +19,8 @@ const VALID: &str = "the palette and code size are valid";
 /// Writes one GIF, and hands its bytes over piece by piece.
 pub(crate) struct GifWriter {
     encoder: Encoder<Vec<u8>>,
-    transparent: bool,
+    /// On a transparent background, what is written for each ink.
+    opaque_or_clear: Option<Vec<Ink>>,
     has_holes: bool,
 }
 
@@ -28,8 +29,9 @@ impl GifWriter {
     pub fn new(width: usize, height: usize, colours: &Colours) -> Self {
         let palette: Vec<u8> = colours.palette().flat_map(|(colour, _)| colour.0).collect();
         let encoder = Encoder::new(Vec::new(), width as u16, height as u16, &palette).expect(VALID);
-        let transparent = colours.background == Background::Transparent;
-        Self { encoder, transparent, has_holes: colours.has_holes() }
+        let is_transparent = colours.background == Background::Transparent;
+        let opaque_or_clear = is_transparent.then(|| opaque_or_clear(colours));
+        Self { encoder, opaque_or_clear, has_holes: colours.has_holes() }
     }
 
     pub fn of(picture: &Picture) -> Self {
@@ -48,10 +50,10 @@ impl GifWriter {
         std::mem::take(self.encoder.get_mut())
     }
 
-    /// A comment with the generation and each owner's live cells, such as `12 80`.
+    /// A comment with the generation and each owner's score, such as `12 80`.
     /// An image tells a script nothing, so this is how the page knows what it shows.
     pub fn note(&mut self, frame: &Frame) -> Vec<u8> {
-        let numbers = [&frame.generation].into_iter().chain(&frame.alive).map(usize::to_string);
+        let numbers = [&frame.generation].into_iter().chain(&frame.scores).map(usize::to_string);
         let text = numbers.collect::<Vec<_>>().join(" ");
         self.encoder
             .write_raw_extension(Extension::Comment.into(), &[text.as_bytes()])
@@ -88,10 +90,9 @@ impl GifWriter {
     }
 
     fn write(&mut self, raster: &Raster, delay: Duration, dispose: DisposalMethod) -> Vec<u8> {
-        let raster = if self.transparent {
-            Cow::Owned(raster.map(|ink| self.opaque_or_clear(ink)))
-        } else {
-            Cow::Borrowed(raster)
+        let raster = match &self.opaque_or_clear {
+            Some(inks) => Cow::Owned(raster.map(|ink| inks[usize::from(ink.0)])),
+            None => Cow::Borrowed(raster),
         };
         let data = lzw::compress(&raster.runs);
         self.encoder.get_mut().reserve(data.len() + data.len() / 255 + 24);
@@ -109,16 +110,16 @@ impl GifWriter {
         self.encoder.write_lzw_pre_encoded_frame(&frame).expect(VALID);
         self.take()
     }
+}
 
-    /// A GIF pixel is one or the other, and an edge blended with one background is a halo on another.
-    fn opaque_or_clear(&self, ink: Ink) -> Ink {
-        match ink {
-            _ if self.has_holes && ink == Ink::of(Shade::EMPTY) => Ink::CLEAR,
-            _ if !ink.is_label() => ink,
-            _ if ink.0 < Ink::label(Ink::FAINT).0 => Ink::CLEAR,
-            _ => Ink::label(1.0),
-        }
-    }
+/// A GIF pixel is one or the other, and an edge blended with one background is a halo on another.
+fn opaque_or_clear(colours: &Colours) -> Vec<Ink> {
+    let written = |(ink, (_, opacity))| match Ink(ink) {
+        _ if f32::from(opacity) / 255.0 < Ink::FAINT => Ink::CLEAR,
+        ink if ink.is_label() => Ink::label(1.0),
+        ink => ink,
+    };
+    (0..).zip(colours.palette()).map(written).collect()
 }
 
 /// A finite GIF that loops.

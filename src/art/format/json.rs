@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::art::frame::Frame;
+use crate::art::frame::{Frame, leaders};
 
 #[derive(Serialize)]
 struct Answer<'a, Facts> {
@@ -10,26 +10,49 @@ struct Answer<'a, Facts> {
     facts: &'a Facts,
     populations: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_object")]
-    scores: Vec<(&'a String, Vec<usize>)>,
+    scores: Vec<(String, Vec<usize>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<ContestResult>,
+}
+
+/// How a contest stood when a message or the closing front first touched the board.
+#[derive(Serialize)]
+pub(crate) struct ContestResult {
+    pub generation: usize,
+    #[serde(serialize_with = "as_object")]
+    pub scores: Vec<(String, usize)>,
+    /// `None` for a tie.
+    pub winner: Option<String>,
+}
+
+impl ContestResult {
+    /// `None` without contestants.
+    pub fn of(contestants: &[String], round: &[Frame]) -> Option<Self> {
+        let last = round.iter().rfind(|frame| frame.is_contested)?;
+        let winner = match leaders(&last.scores)[..] {
+            [winner] => Some(contestants.get(usize::from(winner))?.clone()),
+            _ => None,
+        };
+        let scores = contestants.iter().cloned().zip(last.scores.iter().copied()).collect();
+        Some(Self { generation: last.generation, scores, winner })
+    }
 }
 
 /// In the order of the contestants, which is that of their colours.
-fn as_object<S: Serializer>(scores: &[(&String, Vec<usize>)], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(scores.iter().map(|(name, alive)| (name, alive)))
+fn as_object<S: Serializer>(scores: &[(String, impl Serialize)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(scores.iter().map(|(name, score)| (name, score)))
 }
 
 /// `facts` is an object, whose fields come first.
-pub(crate) fn answer(
-    facts: &impl Serialize,
-    contestants: &[String],
-    frames: impl Iterator<Item = Frame>,
-) -> Vec<u8> {
-    let alive: Vec<Vec<usize>> = frames.map(|frame| frame.alive).collect();
-    let score = |owner: usize| alive.iter().map(|by_owner| by_owner[owner]).collect();
+pub(crate) fn answer(facts: &impl Serialize, contestants: &[String], round: &[Frame]) -> Vec<u8> {
+    let scores_of = |(owner, name): (usize, &String)| {
+        (name.clone(), round.iter().map(|frame| frame.scores[owner]).collect())
+    };
     let answer = Answer {
         facts,
-        populations: alive.iter().map(|by_owner| by_owner.iter().sum()).collect(),
-        scores: contestants.iter().enumerate().map(|(owner, name)| (name, score(owner))).collect(),
+        populations: round.iter().map(|frame| frame.population).collect(),
+        scores: contestants.iter().enumerate().map(scores_of).collect(),
+        result: ContestResult::of(contestants, round),
     };
     serde_json::to_vec(&answer).expect("the answer has only strings for keys")
 }

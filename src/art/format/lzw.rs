@@ -173,12 +173,14 @@ pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
         static FOR_8: RefCell<Table<8>> = RefCell::new(Table::new());
         static FOR_16: RefCell<Table<16>> = RefCell::new(Table::new());
         static FOR_32: RefCell<Table<32>> = RefCell::new(Table::new());
+        static FOR_64: RefCell<Table<64>> = RefCell::new(Table::new());
     }
     match runs.iter().fold(0, |inks, run| inks | run.ink.0) {
         0..4 => FOR_4.with_borrow_mut(|table| table.compress(runs)),
         4..8 => FOR_8.with_borrow_mut(|table| table.compress(runs)),
         8..16 => FOR_16.with_borrow_mut(|table| table.compress(runs)),
-        _ => FOR_32.with_borrow_mut(|table| table.compress(runs)),
+        16..32 => FOR_32.with_borrow_mut(|table| table.compress(runs)),
+        _ => FOR_64.with_borrow_mut(|table| table.compress(runs)),
     }
 }
 

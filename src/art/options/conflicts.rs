@@ -20,7 +20,7 @@ pub(super) fn find(options: &Options) -> Vec<OptionError> {
     let (source, rules) = (&options.source, &options.play.rules);
     let immunity = rules.game == GameName::Immunity;
     let (career, contest) = (source.years.is_career(), !source.vs.is_empty());
-    let has_layout = options.scene.layout != Layout::default();
+    let has_layout = !matches!(options.scene.layout, Layout::Calendar | Layout::Auto);
     let is_low = options.look.canvas.is_some_and(|(_, height)| height < LOWEST_CAREER_CANVAS);
     let years = source.years.range().map_or(1, |years| years.len());
     let calendars = years * (1 + source.with.len()) + source.vs.len();
@@ -40,7 +40,11 @@ pub(super) fn find(options: &Options) -> Vec<OptionError> {
             ["months", "year"],
             "only 12 when year is a range or all",
         ),
-        (career && has_layout, ["layout", "year"], "only calendar when year is a range or all"),
+        (
+            career && has_layout,
+            ["layout", "year"],
+            "only calendar or auto when year is a range or all",
+        ),
         (
             career && is_low,
             ["canvas", "year"],
@@ -51,7 +55,7 @@ pub(super) fn find(options: &Options) -> Vec<OptionError> {
             ["year", "vs"],
             "one year at most with vs, where each person has one band",
         ),
-        (contest && has_layout, ["layout", "vs"], "only calendar with vs"),
+        (contest && has_layout, ["layout", "vs"], "only calendar or auto with vs"),
         (
             contest && immunity,
             ["game", "vs"],

@@ -94,6 +94,7 @@ mod tests {
             "vs=a&vs=b&tz=-3:30&palette=none-red-rgb(1,2,3)-tan-blue",
             "year=2016-2025&tz=%2B2",
             "year=all",
+            "style=fireflies&dots=no&dot_palette=red,tan,123,navy&message=Hi, {name}!&title=A %26 B",
         ];
         let mut names = BTreeSet::new();
         for query in queries {

@@ -50,6 +50,10 @@ impl Parameter {
 
     /// One value for each time that its name stands in a query.
     pub(super) fn values(&self, options: &Options) -> Vec<String> {
-        self.value(options).split_whitespace().map(Into::into).collect()
+        match (&self.kind, self.value(options)) {
+            (Kind::Accounts(_), list) => list.split_whitespace().map(Into::into).collect(),
+            (_, value) if value.is_empty() => Vec::new(),
+            (_, value) => vec![value],
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::art::{
     calendar::{Span, Zone, today},
     format::Format,
     picture::{Background, Look},
-    scene::{Layout, SceneOptions, WeekStart},
+    scene::{Layout, Message, Scene, SceneOptions, WeekStart},
     timeline::{Play, SPARKED_ROUND, Shading},
 };
 
@@ -38,6 +38,7 @@ pub struct Options {
 pub(crate) enum Style {
     Original,
     Lively,
+    Fireflies,
 }
 
 /// What to fetch.
@@ -119,6 +120,9 @@ impl Default for Options {
                 week_start: WeekStart::Sunday,
                 labels: true,
                 caption: false,
+                dots: false,
+                title: None,
+                message: Message::None,
             },
             play: Play::default(),
             look: Look::default(),
@@ -137,7 +141,7 @@ impl Options {
             Style::Lively => Self {
                 style,
                 play: Play {
-                    shading: Shading::age(),
+                    shading: Shading::Age,
                     sweep: true,
                     sparks: true,
                     delay: Duration::from_millis(160),
@@ -147,12 +151,17 @@ impl Options {
                 look: Look { padding: 8, ..plain.look },
                 ..plain
             },
+            Style::Fireflies => {
+                let lively = Self::in_style(Style::Lively);
+                let scene = SceneOptions { dots: true, message: Message::Usual, ..lively.scene };
+                Self { style, scene, ..lively }
+            }
         }
     }
 
     /// The look, with what the style says of this format.
     pub(crate) fn look_in(&self, format: Format) -> Look {
-        let is_clear = self.style == Style::Lively && format == Format::Svg;
+        let is_clear = self.style != Style::Original && format == Format::Svg;
         let background = self.look.background.or(is_clear.then_some(Background::Transparent));
         Look { background, ..self.look }
     }
@@ -163,13 +172,27 @@ impl Options {
         if seed || frames.is_some() { Some(true) } else { camo }
     }
 
-    /// The most generations that a finite image shows.
-    pub(crate) fn most_frames(&self) -> usize {
+    /// The most generations that a finite image shows, unless a long message needs more.
+    pub(crate) fn usual_frames(&self) -> usize {
         match (self.delivery.frames, self.style) {
             (Some(frames), _) => frames,
             _ if self.delivery.seed => 250,
-            (None, Style::Lively) => SPARKED_ROUND,
             (None, Style::Original) => 50,
+            (None, Style::Lively | Style::Fireflies) => SPARKED_ROUND,
         }
+    }
+
+    /// The most generations that a finite image of this scene shows.
+    pub(crate) fn most_frames(&self, scene: &Scene) -> usize {
+        let is_given = self.delivery.frames.is_some() || self.delivery.seed;
+        let usual = self.usual_frames();
+        if is_given { usual } else { self.play.with_room_for_message(scene, usual) }
+    }
+
+    /// Whether a still shows a frame of the finite round, which a sweep or a message shapes.
+    /// Otherwise it shows the game going on.
+    pub(crate) fn is_still_in_round(&self, scene: &Scene) -> bool {
+        let is_shaped = self.play.sweep || !scene.messages.is_empty();
+        is_shaped && self.generation < self.most_frames(scene)
     }
 }

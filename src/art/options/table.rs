@@ -15,7 +15,16 @@ use crate::{
     life::Edges,
 };
 
-const STYLES: [(&str, Style); 2] = [("original", Style::Original), ("lively", Style::Lively)];
+const STYLES: [(&str, Style); 3] =
+    [("original", Style::Original), ("lively", Style::Lively), ("fireflies", Style::Fireflies)];
+const LAYOUTS: [(&str, Layout); 4] = [
+    ("calendar", Layout::Calendar),
+    ("split", Layout::Split),
+    ("square", Layout::Square),
+    ("auto", Layout::Auto),
+];
+const SHADINGS: [(&str, Shading); 3] =
+    [("level", Shading::Level), ("age", Shading::Age), ("density", Shading::Density)];
 const GAMES: [(&str, GameName); 4] = [
     ("quad", GameName::Quad),
     ("two", GameName::Two),
@@ -51,7 +60,7 @@ fn optional(value: Option<impl ToString>) -> String {
 }
 
 #[rustfmt::skip]
-pub(crate) static PARAMETERS: [Parameter; 37] = [
+pub(crate) static PARAMETERS: [Parameter; 41] = [
     Parameter {
         name: "style", label: "Style", help: "A bundle of defaults for the others",
         kind: Word(|| words(STYLES), |o, i| *o = Options::in_style(meaning(STYLES, i))),
@@ -73,6 +82,16 @@ pub(crate) static PARAMETERS: [Parameter; 37] = [
         name: "palette", label: "Own colours", help: "Five colours, for levels 0 to 4; the first can be transparent",
         kind: Text("eee-gold-tomato-crimson-indigo", |o, v| values::palette(v).map(|palette| o.look.palette = Some(palette))),
         get: |o| optional(o.look.palette),
+    },
+    Parameter {
+        name: "dots", label: "Dots", help: "The graph stays in view, and the game plays over it as dots",
+        kind: Switch(|o, dots| o.scene.dots = dots),
+        get: |o| o.scene.dots.to_string(),
+    },
+    Parameter {
+        name: "dot_palette", label: "Own dot colours", help: "Four colours for the dots, from just dead to newborn, or one for each contestant",
+        kind: Text("8b5cf6-ec4899-fb923c-fde68a", |o, v| values::dot_palette(v).map(|palette| o.look.dot_palette = Some(palette))),
+        get: |o| optional(o.look.dot_palette),
     },
     Parameter {
         name: "background", label: "Background", help: "A colour, or transparent",
@@ -107,9 +126,19 @@ pub(crate) static PARAMETERS: [Parameter; 37] = [
         get: |o| o.scene.caption.to_string(),
     },
     Parameter {
-        name: "layout", label: "Layout", help: "How one year's days are placed",
-        kind: Word(|| words(Layout::all()), |o, i| o.scene.layout = meaning(Layout::all(), i)),
-        get: |o| word_for(Layout::all(), o.scene.layout),
+        name: "title", label: "Title", help: "Names the picture in place of the logins",
+        kind: Text("Ada Lovelace", |o, v| values::title(v).map(|title| o.scene.title = title)),
+        get: |o| optional(o.scene.title.as_ref()),
+    },
+    Parameter {
+        name: "message", label: "Message", help: "Text that the cells spell once a round, with {name} and {total} filled in; true is the name, or a contest's result",
+        kind: Text("Hello", |o, v| values::message(v).map(|message| o.scene.message = message)),
+        get: |o| o.scene.message.to_string(),
+    },
+    Parameter {
+        name: "layout", label: "Layout", help: "How one year's days are placed; auto fills a canvas best",
+        kind: Word(|| words(LAYOUTS), |o, i| o.scene.layout = meaning(LAYOUTS, i)),
+        get: |o| word_for(LAYOUTS, o.scene.layout),
     },
     Parameter {
         name: "week_start", label: "Week starts on", help: "The top row",
@@ -192,8 +221,8 @@ pub(crate) static PARAMETERS: [Parameter; 37] = [
     },
     Parameter {
         name: "shade", label: "Colour shows", help: "What a cell's colour shows once the game runs",
-        kind: Word(|| words(Shading::all()), |o, i| o.play.shading = meaning(Shading::all(), i)),
-        get: |o| word_for(Shading::all(), o.play.shading),
+        kind: Word(|| words(SHADINGS), |o, i| o.play.shading = meaning(SHADINGS, i)),
+        get: |o| word_for(SHADINGS, o.play.shading),
     },
     Parameter {
         name: "sweep", label: "Sweep", help: "One front brings the graph to life, and another brings it back",
@@ -223,7 +252,7 @@ pub(crate) static PARAMETERS: [Parameter; 37] = [
 
     // The delivery
     Parameter {
-        name: "frames", label: "Generations at most", help: "The most generations to show: 50, or 150 if lively, unless it is given",
+        name: "frames", label: "Generations at most", help: "The most generations to show: unless it is given, 50 in the original style and 150 in the others",
         kind: Number(1, 1000, |o, frames| o.delivery.frames = Some(frames as usize)),
         get: |o| optional(o.delivery.frames),
     },

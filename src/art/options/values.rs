@@ -2,11 +2,15 @@
 
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Years;
 use crate::{
     art::{
         calendar::{MOST_CALENDARS, Zone, today},
-        picture::{Background, Palette, Theme},
+        picture::{Background, DotPalette, Palette, Theme},
+        scene::Message,
+        spelling::{is_unwritable, named, unspellable},
     },
     life::Rule,
 };
@@ -15,6 +19,8 @@ use crate::{
 const FIRST_YEAR: i16 = 1970;
 const CANVAS_WIDTHS: RangeInclusive<usize> = 80..=3840;
 const CANVAS_HEIGHTS: RangeInclusive<usize> = 80..=2160;
+/// Of a title or a message.
+const MAX_CHARACTERS: usize = 60;
 /// A browser sends nothing of a URL from its `#` on.
 const BLAME_THE_HASH: &str = "colours without their #, which cuts a URL short (or write it as %23)";
 
@@ -130,6 +136,18 @@ pub(super) fn palette(value: &str) -> Result<Palette, String> {
     })
 }
 
+pub(super) fn dot_palette(value: &str) -> Result<DotPalette, String> {
+    let solid = |colour| Background::parse(colour)?.solid();
+    let colours: Option<Vec<_>> = listed_colours(value).map(solid).collect();
+    match colours.and_then(|colours| colours.try_into().ok()) {
+        Some(four) => Ok(DotPalette(four)),
+        None if value.is_empty() => Err(BLAME_THE_HASH.into()),
+        None => {
+            Err("four colours, such as 8b5cf6-ec4899-fb923c-fde68a or plum,red,tan,gold".into())
+        }
+    }
+}
+
 /// Splits at hyphens, commas and spaces, but not within `rgb(1, 2, 3)`.
 fn listed_colours(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_isize;
@@ -145,4 +163,36 @@ pub(super) fn background(value: &str) -> Result<Background, String> {
         "" => BLAME_THE_HASH.into(),
         _ => "transparent or a colour, such as 0d1117, fff or ivory".into(),
     })
+}
+
+/// An empty one is none.
+pub(super) fn title(value: &str) -> Result<Option<String>, String> {
+    let title = one_line(value)?;
+    Ok(Some(title).filter(|title| !title.is_empty()))
+}
+
+pub(super) fn message(value: &str) -> Result<Message, String> {
+    if let Ok(is_on) = boolean(value) {
+        return Ok(if is_on { Message::Usual } else { Message::None });
+    }
+    let text = one_line(value)?;
+    let unspelt = unspellable(&text).next();
+    match unspelt.map(named) {
+        Some(character) => Err(format!(
+            "Latin, Greek or Cyrillic letters, digits and common signs (cells cannot spell {character})"
+        )),
+        None => Ok(Message::Own(text)),
+    }
+}
+
+/// A short text, with each accent joined to its letter and one space between words.
+fn one_line(value: &str) -> Result<String, String> {
+    let text: String = value.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
+    if text.chars().count() > MAX_CHARACTERS {
+        return Err(format!("up to {MAX_CHARACTERS} characters"));
+    }
+    match text.chars().find(|&character| is_unwritable(character)).map(named) {
+        Some(character) => Err(format!("text without a control character such as {character}")),
+        None => Ok(text),
+    }
 }

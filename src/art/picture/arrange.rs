@@ -68,8 +68,11 @@ impl Geometry {
             Place::BesideBand(band) => {
                 let band = &scene.bands[band];
                 let (y, height) = (self.y(band.rows.start), extent(band.rows.len()));
-                let owners_colour = Fill::Shade(Shade::new(band.owner, 4));
-                let fill = if scene.is_contest() { owners_colour } else { Fill::Faint };
+                let fill = match (scene.is_contest(), scene.dots) {
+                    (false, _) => Fill::Faint,
+                    (true, false) => Fill::Shade(Shade::new(band.owner, 4)),
+                    (true, true) => Fill::Dot(band.owner.into()),
+                };
                 let (x, width) = (self.left - BRACKETS, if scene.is_contest() { 3 } else { 2 });
                 self.marks.push(Mark { x, y: y + 2, width, height: height - 4, radius: 1, fill });
                 (padding, y + height / 2 + 4, 10)

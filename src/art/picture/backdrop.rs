@@ -85,6 +85,7 @@ impl Sheet {
             [mark.width, mark.height, mark.radius].map(|l| self.zoom.length(l));
         let ink = match mark.fill {
             Fill::Shade(shade) => Ink::of(shade),
+            Fill::Dot(colour) => Ink::dot(colour),
             Fill::Faint => Ink::label(Ink::FAINT),
         };
         for y in 0..height {

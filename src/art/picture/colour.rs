@@ -5,6 +5,9 @@ use std::fmt;
 use super::Ink;
 use crate::art::frame::Shade;
 
+/// Out of 255.
+const HALF: u8 = 128;
+
 /// An opaque colour. It prints as six hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rgb(pub [u8; 3]);
@@ -22,6 +25,11 @@ impl Rgb {
             ((u16::from(own) * (255 - share) + u16::from(other) * share + 127) / 255) as u8
         };
         Self([0, 1, 2].map(|channel| mix(self.0[channel], other.0[channel])))
+    }
+
+    /// Whether white stands out on it more than black does.
+    pub(super) fn is_dark(self) -> bool {
+        self.contrast(Self::hex(0xffffff)) > self.contrast(Self::hex(0))
     }
 
     /// WCAG's contrast ratio, from 1 to 21.
@@ -89,23 +97,18 @@ pub(crate) struct Colours {
     pub hides_empty: bool,
     /// Each contestant's four shades, in place of the one person's.
     pub contest: Option<Box<[[Rgb; 4]]>>,
+    /// Of the dots over the graph: one for each strength, or for each contestant.
+    /// The squares then have `levels`, in a contest too.
+    pub dots: Option<[Rgb; 4]>,
     pub background: Background,
     pub labels: Rgb,
-}
-
-/// The colours of a picture that can follow its reader.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Scheme {
-    pub colours: Colours,
-    /// What it changes to for a reader who prefers dark.
-    pub when_dark: Option<Colours>,
 }
 
 impl Colours {
     /// One person's five colours, on a background of their own.
     pub const fn new(levels: [Rgb; 5], background: Rgb, labels: Rgb) -> Self {
         let background = Background::Solid(background);
-        Self { levels, hides_empty: false, contest: None, background, labels }
+        Self { levels, hides_empty: false, contest: None, dots: None, background, labels }
     }
 
     /// Every shade with its colour, or with none where the background shows.
@@ -144,6 +147,15 @@ impl Colours {
         let shades =
             || self.shades().map(move |(_, colour)| colour.map_or(label(0), |rgb| (rgb, u8::MAX)));
         let (first_owners, others) = (shades().take(5), shades().skip(5));
-        [clear].into_iter().chain(first_owners).chain(Ink::COVERAGES.map(label)).chain(others)
+        let dots = move || self.dots.into_iter().flatten();
+        let edges_on = move |(square, opacity): (Rgb, u8)| {
+            dots().map(move |dot| match opacity {
+                0 => (dot, HALF),
+                _ => (square.mixed_with(dot, HALF), u8::MAX),
+            })
+        };
+        let dot_inks = dots().map(|dot| (dot, u8::MAX)).chain(shades().flat_map(edges_on));
+        let labels = Ink::COVERAGES.map(label);
+        [clear].into_iter().chain(first_owners).chain(labels).chain(others).chain(dot_inks)
     }
 }

@@ -9,11 +9,14 @@ const ON_DARK: [u32; MOST_OWNERS] = [0x5688ff, 0xffba1a, 0xda507f, 0xbeffcf];
 /// How much of its owner's colour each strength has, out of 255. The rest is the empty cell's.
 const STRENGTHS: [u8; 4] = [90, 180, 220, 255];
 
-/// Each contestant's four shades, from the faintest.
-pub(super) fn shades(own: Option<[Rgb; MOST_OWNERS]>, empty: Rgb) -> [[Rgb; 4]; MOST_OWNERS] {
-    let is_dark = empty.contrast(Rgb::hex(0xffffff)) > empty.contrast(Rgb::hex(0));
-    let colours = own.unwrap_or(if is_dark { ON_DARK } else { ON_LIGHT }.map(Rgb::hex));
-    colours.map(|colour| STRENGTHS.map(|strength| empty.mixed_with(colour, strength)))
+/// Each contestant's colour, on a board whose empty cells have this one.
+pub(super) fn on(empty: Rgb) -> [Rgb; MOST_OWNERS] {
+    if empty.is_dark() { ON_DARK } else { ON_LIGHT }.map(Rgb::hex)
+}
+
+/// A contestant's four shades, from the faintest.
+pub(super) fn shades(colour: Rgb, empty: Rgb) -> [Rgb; 4] {
+    STRENGTHS.map(|strength| empty.mixed_with(colour, strength))
 }
 
 #[cfg(test)]
@@ -44,10 +47,21 @@ mod tests {
     }
 
     #[test]
+    fn every_themes_dots_stand_out_from_its_five_levels() {
+        for (theme, dark) in Theme::all().flat_map(|theme| [(theme, false), (theme, true)]) {
+            let levels = theme.colours(dark).levels;
+            for pair in theme.dots(dark).into_iter().flat_map(|dot| levels.map(|l| [dot, l])) {
+                let apart = distance(pair, VISIONS[0]);
+                assert!(apart > 0.15, "{} dark={dark}: {pair:?} {apart}", theme.name());
+            }
+        }
+    }
+
+    #[test]
     fn contestants_stay_apart_in_every_theme_for_every_reader() {
         for (theme, dark) in Theme::all().flat_map(|theme| [(theme, false), (theme, true)]) {
             let empty = theme.colours(dark).levels[0];
-            let owned = shades(None, empty).into_iter().enumerate();
+            let owned = on(empty).map(|colour| shades(colour, empty)).into_iter().enumerate();
             // The faintest shade is a trail or a quiet day, and is close to empty on purpose.
             let strong =
                 owned.flat_map(|(owner, [_, strong @ ..])| strong.map(|colour| (owner, colour)));

@@ -2,8 +2,11 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::scoreboard::Scoreboard;
-use crate::art::frame::{Frame, Shade};
+use super::scoreboard::{Scoreboard, with_gap_below};
+use crate::art::{
+    frame::{Frame, Shade},
+    scene::Scene,
+};
 
 pub(crate) const CELL: usize = 10;
 pub(crate) const PITCH: usize = 13;
@@ -60,6 +63,8 @@ pub(crate) struct Mark {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fill {
     Shade(Shade),
+    /// One of the four colours of dots.
+    Dot(usize),
     /// The labels' colour, faintly.
     Faint,
 }
@@ -93,6 +98,15 @@ impl Geometry {
     pub(super) fn drawn_columns(&self, row: usize) -> Option<Range<usize>> {
         let slots = &self.slots[row * self.columns..][..self.columns];
         Some(slots.iter().position(|&drawn| drawn)?..slots.iter().rposition(|&drawn| drawn)? + 1)
+    }
+
+    /// The shade of each slot's day. A scoreboard's slots are empty.
+    pub(super) fn graph(&self, scene: &Scene) -> Vec<Shade> {
+        let days: Vec<Shade> =
+            scene.days.iter().map(|day| day.unwrap_or_default().into()).collect();
+        let mut graph = with_gap_below(&days, scene.width, self.columns);
+        graph.resize(self.slots.len(), Shade::EMPTY);
+        graph
     }
 
     /// A scene's frame with a shade for every slot of this grid, a scoreboard's too.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Background, Colours, Rgb, Scheme, Size, Theme, contest_colours};
+use super::{Background, Colours, Rgb, Size, Theme, contest_colours};
+use crate::art::scene::Scene;
 
 /// What decides the picture of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +11,7 @@ pub(crate) struct Look {
     pub theme: Theme,
     pub dark: Option<bool>,
     pub palette: Option<Palette>,
+    pub dot_palette: Option<DotPalette>,
     pub background: Option<Background>,
     pub scale: usize,
     pub canvas: Option<(usize, usize)>,
@@ -30,12 +32,23 @@ impl fmt::Display for Palette {
     }
 }
 
+/// Somebody's own colours for dots, from just dead to newborn. It prints as the parameter takes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DotPalette(pub [Rgb; 4]);
+
+impl fmt::Display for DotPalette {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.map(|colour| colour.to_string()).join("-"))
+    }
+}
+
 impl Default for Look {
     fn default() -> Self {
         Self {
             theme: Theme::default(),
             dark: None,
             palette: None,
+            dot_palette: None,
             background: None,
             scale: 2,
             canvas: None,
@@ -62,7 +75,8 @@ impl Look {
             colours.levels[1..].copy_from_slice(&live);
             match empty {
                 Background::Solid(empty) => colours.levels[0] = empty,
-                // An overlay would be none on the theme's own background.
+                // Hiding the empty cells is for laying the game over a page, which the theme's
+                // background would cover.
                 Background::Transparent => {
                     colours.hides_empty = true;
                     background = background.or(Some(Background::Transparent));
@@ -75,20 +89,37 @@ impl Look {
         }
     }
 
-    /// The colours for this many people. In a contest, a palette has one colour for each.
-    pub fn colours_for(&self, owners: usize, dark: bool) -> Colours {
-        let colours = self.colours_when(dark);
-        let own = self.palette.map(|palette| palette.live);
-        let contest = (owners > 1).then(|| contest_colours::shades(own, colours.levels[0]));
-        Colours { contest: contest.map(|shades| shades[..owners].into()), ..colours }
+    /// Each seat's colour in a contest: the dots' own four, or without dots the palette's.
+    pub fn contestants(&self, has_dots: bool, dark: bool) -> [Rgb; 4] {
+        let own = match has_dots {
+            true => self.dot_palette.map(|palette| palette.0),
+            false => self.palette.map(|palette| palette.live),
+        };
+        own.unwrap_or_else(|| contest_colours::on(self.colours_when(dark).levels[0]))
     }
 
-    pub fn colours(&self, owners: usize) -> Colours {
-        self.colours_for(owners, self.is_dark() == Some(true))
+    /// The colours of one person's dots, from just dead to newborn.
+    pub fn dots(&self, dark: bool) -> [Rgb; 4] {
+        self.dot_palette.map_or_else(|| self.theme.dots(dark), |palette| palette.0)
     }
 
-    pub fn scheme(&self, owners: usize) -> Scheme {
-        let when_dark = self.is_dark().is_none().then(|| self.colours_for(owners, true));
-        Scheme { colours: self.colours(owners), when_dark }
+    pub fn colours_of(&self, scene: &Scene, dark: bool) -> Colours {
+        let mut colours = self.colours_when(dark);
+        match (scene.is_contest(), scene.dots) {
+            (false, false) => {}
+            (false, true) => colours.dots = Some(self.dots(dark)),
+            (true, true) => colours.dots = Some(self.contestants(true, dark)),
+            (true, false) => {
+                let shades = |colour| contest_colours::shades(colour, colours.levels[0]);
+                let all = self.contestants(false, dark).map(shades);
+                colours.contest = Some(all[..scene.owners()].into());
+            }
+        }
+        colours
+    }
+
+    /// The colours of one person's graph, in the scheme that was asked for.
+    pub fn colours(&self) -> Colours {
+        self.colours_when(self.is_dark() == Some(true))
     }
 }

@@ -3,8 +3,10 @@
 mod arrange;
 mod backdrop;
 mod caption;
+mod cells;
 mod colour;
 mod contest_colours;
+mod dots;
 mod geometry;
 mod look;
 mod notice;
@@ -15,11 +17,13 @@ mod text;
 mod theme;
 mod zoom;
 
-pub(crate) use colour::{Background, Colours, Rgb, Scheme};
+pub(crate) use colour::{Background, Colours, Rgb};
+pub(crate) use dots::Dot;
 pub(crate) use geometry::{CELL, Fill, Geometry, PITCH, RADIUS};
-pub(crate) use look::{Look, Palette};
+pub(crate) use look::{DotPalette, Look, Palette};
 pub(crate) use notice::notice;
 pub(crate) use paint::Picture;
 pub(crate) use raster::{Ink, Raster, Run};
+pub(crate) use text::unprintable;
 pub(crate) use theme::Theme;
 pub(crate) use zoom::Size;

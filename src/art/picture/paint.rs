@@ -2,20 +2,36 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Colours, Geometry, Ink, Raster, Size, backdrop::Backdrop, zoom::Zoom};
-use crate::art::frame::Shade;
+use super::{
+    Colours, Dot, Geometry, Ink, Look, Raster, Size,
+    backdrop::Backdrop,
+    cells::{Cell, RowPainter},
+    zoom::Zoom,
+};
+use crate::art::{frame::Shade, scene::Scene};
 
-/// All that decides an image's pixels, but for its cells.
+/// All that decides an image's pixels, but for its frame.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Picture {
     pub geometry: Arc<Geometry>,
     pub colours: Colours,
+    /// With dots, each slot's square, which never changes. A frame's shades are then the dots.
+    pub graph: Option<Arc<[Shade]>>,
     zoom: Zoom,
 }
 
 impl Picture {
+    pub fn of(scene: &Scene, look: &Look) -> Self {
+        let geometry = Geometry::new(scene, look);
+        let graph = scene.dots.then(|| geometry.graph(scene).into());
+        let colours = look.colours_of(scene, look.is_dark() == Some(true));
+        Self { graph, ..Self::new(geometry, colours, look.size()) }
+    }
+
+    /// A picture without dots.
     pub fn new(geometry: Geometry, colours: Colours, size: Size) -> Self {
-        Self { zoom: Zoom::new(&geometry, size), geometry: Arc::new(geometry), colours }
+        let zoom = Zoom::new(&geometry, size);
+        Self { zoom, geometry: Arc::new(geometry), colours, graph: None }
     }
 
     /// In the image's pixels.
@@ -23,25 +39,42 @@ impl Picture {
         [self.zoom.width, self.zoom.height]
     }
 
+    /// The image's pixels from one cell to the next.
+    pub fn pitch(&self) -> usize {
+        self.zoom.pitch
+    }
+
+    /// The image's left, top, width and height in the geometry's CSS pixels, with a canvas's margins.
+    pub fn view(&self) -> [f32; 4] {
+        self.zoom.view()
+    }
+
     /// The lines of pixels in all cells. Painting and compressing take time in proportion.
     pub fn cell_lines(&self) -> usize {
         self.geometry.slots.len() * self.zoom.cell()
     }
 
+    /// What a slot shows for a frame's shade: its square's shade, and the dot on it.
+    pub fn square_and_dot(&self, slot: usize, shade: Shade) -> (Shade, Option<Dot>) {
+        match &self.graph {
+            Some(graph) => (graph[slot], Dot::of(shade, self.geometry.owners() > 1)),
+            None => (shade, None),
+        }
+    }
+
     /// The whole picture of these shades, which are the grid row by row.
     pub fn paint(&self, shades: &[Shade]) -> Raster {
-        let Geometry { columns: across, slots, .. } = &*self.geometry;
         let backdrop = Backdrop::of(&self.geometry, self.zoom);
         let mut pieces = backdrop.0.iter();
         let mut raster = Raster::new(self.zoom.width, self.zoom.height);
+        let mut painter = RowPainter::new(self.zoom, self.graph.is_some(), Ink::BACKGROUND);
         for row in 0..self.geometry.rows() {
             let Some(columns) = self.geometry.drawn_columns(row) else { continue };
-            let ink = |slot: usize| slots[slot].then(|| Ink::of(shades[slot]));
-            let inks = columns.map(|column| ink(row * across + column));
-            self.paint_row(inks, Ink::BACKGROUND, |line| {
+            let cells = self.cells(shades, row, &columns, |slot| self.geometry.slots[slot]);
+            for line in painter.lines(&cells, columns.len()) {
                 raster.append(pieces.next().expect("a piece comes before each line"));
                 raster.append(line);
-            });
+            }
         }
         pieces.for_each(|last| raster.append(last));
         raster
@@ -50,7 +83,8 @@ impl Picture {
     /// One rectangle around the cells that differ, clear everywhere else.
     pub fn paint_changes(&self, before: &[Shade], after: &[Shade]) -> Raster {
         let (zoom, across) = (self.zoom, self.geometry.columns);
-        let changed = (0..after.len()).filter(|&slot| before[slot] != after[slot]);
+        let differs = |slot: usize| before[slot] != after[slot];
+        let changed = (0..after.len()).filter(|&slot| differs(slot));
         let Some((columns, rows)) = bounds(changed.map(|slot| (slot % across, slot / across)))
         else {
             return Raster::clear(1, 1);
@@ -58,45 +92,32 @@ impl Picture {
         let mut raster = Raster::new(zoom.extent(columns.len()), zoom.extent(rows.len()));
         raster.left = zoom.x(self.geometry.left) + columns.start * zoom.pitch;
         raster.top = zoom.y(self.geometry.top) + rows.start * zoom.pitch;
+        let mut painter = RowPainter::new(zoom, self.graph.is_some(), Ink::CLEAR);
         for row in rows.clone() {
             if row > rows.start {
                 raster.push(Ink::CLEAR, raster.width * (zoom.pitch - zoom.cell()));
             }
-            let ink = |slot: usize| (before[slot] != after[slot]).then(|| Ink::of(after[slot]));
-            let inks = columns.clone().map(|column| ink(row * across + column));
-            self.paint_row(inks, Ink::CLEAR, |line| raster.append(line));
+            let cells = self.cells(after, row, &columns, differs);
+            painter.lines(&cells, columns.len()).for_each(|line| raster.append(line));
         }
         raster
     }
 
-    /// Hands over each line of pixels through a row of cells, from the top.
-    fn paint_row(
+    /// The cells of a row's slots that are to be painted.
+    fn cells(
         &self,
-        inks: impl ExactSizeIterator<Item = Option<Ink>> + Clone,
-        between: Ink,
-        mut take: impl FnMut(&Raster),
-    ) {
-        let (cell, pitch) = (self.zoom.cell(), self.zoom.pitch);
-        let mut pixels = Raster::new(self.zoom.extent(inks.len()), 1);
-        pixels.runs.reserve(2 * inks.len() + 1);
-        // Lines differ only in the corners, so most are the one before.
-        let mut painted_inset = None;
-        for line in 0..cell {
-            let inset = self.zoom.cell_inset(line);
-            if painted_inset.replace(inset) != Some(inset) {
-                pixels.runs.clear();
-                let mut pen = 0;
-                for (column, ink) in inks.clone().enumerate() {
-                    if let Some(ink) = ink {
-                        pixels.push(between, column * pitch + inset - pen);
-                        pixels.push(ink, cell - 2 * inset);
-                        pen = column * pitch + cell - inset;
-                    }
-                }
-                pixels.push(between, pixels.width - pen);
-            }
-            take(&pixels);
+        shades: &[Shade],
+        row: usize,
+        columns: &Range<usize>,
+        is_painted: impl Fn(usize) -> bool,
+    ) -> Vec<Cell> {
+        let first = row * self.geometry.columns + columns.start;
+        let mut cells = Vec::with_capacity(columns.len());
+        for slot in (first..first + columns.len()).filter(|&slot| is_painted(slot)) {
+            let (square, dot) = self.square_and_dot(slot, shades[slot]);
+            cells.push(Cell { column: slot - first, square, dot });
         }
+        cells
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::art::frame::Shade;
 
 /// An index into a picture's palette. One person's shades come first, so that a frame without
-/// labels needs only three bits a pixel. The labels' inks follow, then other contestants' shades.
+/// labels needs only three bits a pixel. The labels' inks follow. Then come either the other
+/// contestants' shades, or the four colours of dots and their edges on each level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ink(pub u8);
 
@@ -22,6 +23,15 @@ impl Ink {
             first_owners @ ..5 => Self(1 + first_owners),
             others => Self(1 + others + Self::COVERAGES.len() as u8),
         }
+    }
+
+    pub fn dot(colour: usize) -> Self {
+        Self(Self::BACKGROUND.0 + (Self::COVERAGES.len() + colour) as u8)
+    }
+
+    /// Half a dot's colour, and half that of the square under it.
+    pub fn dot_edge(colour: usize, square: Shade) -> Self {
+        Self::dot(4 * (1 + usize::from(square.index())) + colour)
     }
 
     pub fn is_label(self) -> bool {

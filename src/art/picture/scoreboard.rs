@@ -14,12 +14,12 @@ impl Scoreboard {
     /// The leader's bar is full and strongest. The others' are in proportion.
     pub fn shades(&self, frame: &Frame, columns: usize) -> Vec<Shade> {
         let mut shades = with_gap_below(&frame.shades, self.board_columns, columns);
-        let best = frame.alive.iter().copied().fold(1, usize::max);
-        for (owner, &alive) in frame.alive.iter().enumerate() {
+        let best = frame.scores.iter().copied().fold(1, usize::max);
+        for (owner, &score) in frame.scores.iter().enumerate() {
             // One cell always stays, as the key to the colour.
-            let length = (alive * (columns - self.name_columns) / best).max(1);
+            let length = (score * (columns - self.name_columns) / best).max(1);
             let bar = self.name_columns..self.name_columns + length;
-            let shade = Shade::new(owner as u8, if alive == best { 4 } else { 2 });
+            let shade = Shade::new(owner as u8, if score == best { 4 } else { 2 });
             shades
                 .extend((0..columns).map(|x| if bar.contains(&x) { shade } else { Shade::EMPTY }));
         }

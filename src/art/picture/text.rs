@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
+use ab_glyph::{Font, FontRef, GlyphId, PxScale, ScaleFont, point};
 
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
     FontRef::try_from_slice(notosans::REGULAR_TTF).expect("the built-in font is valid")
@@ -13,18 +13,29 @@ fn em(size: usize) -> PxScale {
     PxScale::from(size as f32 * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0))
 }
 
+fn has_glyph(letter: char) -> bool {
+    FONT.glyph_id(letter) != GlyphId(0)
+}
+
+/// The characters that lettering leaves out, because the font would draw a box for them.
+pub(crate) fn unprintable(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&letter| !has_glyph(letter))
+}
+
 /// Each letter starts on a whole pixel, which keeps small text crisp.
 fn advance(letter: char, size: usize) -> usize {
     FONT.as_scaled(em(size)).h_advance(FONT.glyph_id(letter)).round() as usize
 }
 
 pub(super) fn width(text: &str, size: usize) -> usize {
-    text.chars().map(|letter| advance(letter, size)).sum()
+    text.chars().filter(|&letter| has_glyph(letter)).map(|letter| advance(letter, size)).sum()
 }
 
-/// An SVG is set in the reader's font, which may run wider than ours.
+/// An SVG is set in the reader's font, which may run wider than ours and have more characters.
+/// Those take a square each at most.
 pub(super) fn width_in_any_font(text: &str, size: u8) -> usize {
-    (width(text, size.into()) * 10).div_ceil(9)
+    let size = usize::from(size);
+    (width(text, size) * 10).div_ceil(9) + unprintable(text).count() * size
 }
 
 /// The text, or as much of its start as fits before an ellipsis.
@@ -48,7 +59,7 @@ pub(super) fn letter(text: &str, size: usize) -> Lettering {
     let (width, height) = (width(text, size) + size / 4 + 1, size * 4 / 3);
     let mut coverage = vec![0.0; width * height];
     let mut pen = 0;
-    for letter in text.chars() {
+    for letter in text.chars().filter(|&letter| has_glyph(letter)) {
         let position = point(pen as f32, size as f32);
         let glyph = FONT.glyph_id(letter).with_scale_and_position(em(size), position);
         pen += advance(letter, size);

@@ -44,6 +44,12 @@ impl Zoom {
         zoom
     }
 
+    /// The image's left, top, width and height in CSS pixels, counted from the picture's corner.
+    pub fn view(&self) -> [f32; 4] {
+        let css = |pixels: usize| (pixels * PITCH) as f32 / self.pitch as f32;
+        [0.0 - css(self.left), 0.0 - css(self.top), css(self.width), css(self.height)]
+    }
+
     /// Rounded down, so that what fits in CSS pixels fits in the image.
     pub fn length(&self, css: usize) -> usize {
         css * self.pitch / PITCH

@@ -1,21 +1,32 @@
 //! People's calendars laid out on one grid. This is the last stage that knows of weeks and dates.
 
 mod layout;
+mod wording;
 
 use std::{borrow::Cow, ops::Range};
 
 pub(crate) use layout::{Layout, WeekStart};
+pub(crate) use wording::{Message, Wording};
 
 use super::calendar::Graph;
 use crate::life::Level;
 
 /// What decides a scene, given its people.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SceneOptions {
     pub layout: Layout,
     pub week_start: WeekStart,
     pub labels: bool,
     pub caption: bool,
+    pub dots: bool,
+    pub title: Option<String>,
+    pub message: Message,
+}
+
+impl SceneOptions {
+    pub fn wording<'a>(&'a self, people: &'a [Graph]) -> Wording<'a> {
+        Wording { people, title: self.title.as_deref() }
+    }
 }
 
 /// A grid of any size, whose slots hold days.
@@ -31,6 +42,10 @@ pub(crate) struct Scene {
     pub contestants: Vec<String>,
     /// Short phrases to set under the grid.
     pub caption: Vec<String>,
+    /// What the cells spell: nothing, one text, or one for each winner and then one for a tie.
+    pub messages: Vec<String>,
+    /// Whether the graph stays in view, with the game as dots over it.
+    pub dots: bool,
 }
 
 /// Rows that belong together: a year, half of one, or a contestant's.
@@ -62,10 +77,11 @@ impl Scene {
         if !options.labels {
             scene.labels = Vec::new();
         }
+        let wording = options.wording(people);
         if options.caption {
-            scene.caption = caption(people);
+            scene.caption = wording.caption();
         }
-        scene
+        Self { messages: wording.messages(&options.message), dots: options.dots, ..scene }
     }
 
     pub fn height(&self) -> usize {
@@ -89,14 +105,4 @@ impl Scene {
         let mark = |day: &Option<Level>| day.map_or('.', |level| char::from(b'0' + level.get()));
         self.days.chunks(self.width).map(|row| row.iter().map(mark).collect()).collect()
     }
-}
-
-fn caption(people: &[Graph]) -> Vec<String> {
-    let mut phrases = match people {
-        [person] => vec![person.name.clone(), person.total_in_words()],
-        _ => people.iter().map(|p| format!("{}: {}", p.name, p.total_in_words())).collect(),
-    };
-    // The same for all, unless a forge's answer is stale.
-    phrases.push(people[0].span_in_words());
-    phrases
 }

@@ -1,16 +1,13 @@
-//! The generations of one round: the game, a sweep and sparks that act on it, and its end.
+//! The generations of one round: the game, the sweep, message and sparks that act on it, and its end.
 
 use std::sync::Arc;
 
 use super::{
-    repeat::History,
-    sparks::Sparks,
-    sweep::Sweep,
-    universe::{Rules, Universe},
+    Play, message::Message, repeat::History, sparks::Sparks, sweep::Sweep, universe::Universe,
 };
 use crate::{art::scene::Scene, life::Level};
 
-/// Generations from the first repeated board to the end of the round, or to its closing front.
+/// Generations from the first repeated board to the end of the round, or to what closes it.
 const LINGER: usize = 5;
 
 /// Every slot of the scene at one time, row by row.
@@ -19,9 +16,10 @@ pub(super) struct Generation {
     pub levels: Vec<Level>,
     /// Whether each slot is in the game. The others show the graph.
     pub playing: Vec<bool>,
+    /// Whether a message holds each slot. Empty while there is none on the board.
+    pub held: Vec<bool>,
     /// Empty unless it is a contest.
     owners: Vec<u8>,
-    owner_count: usize,
 }
 
 impl Generation {
@@ -29,85 +27,132 @@ impl Generation {
         self.owners.get(slot).copied().unwrap_or(0)
     }
 
-    pub fn alive_by_owner(&self) -> Vec<usize> {
+    pub fn is_held(&self, slot: usize) -> bool {
+        self.held.get(slot) == Some(&true)
+    }
+
+    pub fn population(&self) -> usize {
+        self.levels.iter().filter(|level| level.is_alive()).count()
+    }
+
+    /// Each of this many owners' live cells.
+    fn scores(&self, owners: usize) -> Vec<usize> {
         if self.owners.is_empty() {
-            return vec![self.levels.iter().filter(|level| level.is_alive()).count()];
+            return vec![self.population()];
         }
-        let mut alive = vec![0; self.owner_count];
+        let mut scores = vec![0; owners];
         for (level, &owner) in self.levels.iter().zip(&self.owners) {
-            alive[usize::from(owner)] += usize::from(level.is_alive());
+            scores[usize::from(owner)] += usize::from(level.is_alive());
         }
-        alive
+        scores
     }
 }
 
 pub(super) struct Generations {
     scene: Arc<Scene>,
-    decays: bool,
     universe: Universe,
     sweep: Option<Sweep>,
+    message: Option<Box<Message>>,
     sparks: Option<Box<Sparks>>,
     /// Kept for as long as the round waits for the game to settle.
     history: Option<History>,
+    /// The latest generation's, or a contest's result once its message has begun.
+    pub scores: Vec<usize>,
     next: usize,
     length: usize,
 }
 
 impl Generations {
-    pub fn new(scene: &Arc<Scene>, rules: &Rules, length: usize) -> Self {
+    /// A stream's round of this number, which has at most `length` generations.
+    pub fn new(scene: &Arc<Scene>, play: &Play, length: usize, round: usize) -> Self {
         Self {
             scene: Arc::clone(scene),
-            decays: rules.decay,
-            universe: Universe::new(scene, rules),
-            sweep: None,
-            sparks: None,
-            history: None,
+            universe: Universe::new(scene, &play.rules),
+            sweep: play.sweep.then(|| Sweep::new(scene, length, round)),
+            message: Message::new(scene, play).map(Box::new),
+            sparks: play.sparks.then(|| Box::new(Sparks::new(scene, play.rules.decay, round))),
+            history: (play.replay && !play.sparks).then(History::default),
+            scores: Vec::new(),
             next: 0,
             length,
         }
-    }
-
-    pub fn with_sweep(self, round: usize) -> Self {
-        Self { sweep: Some(Sweep::new(&self.scene, self.length, round)), ..self }
-    }
-
-    pub fn with_sparks(self, round: usize) -> Self {
-        Self { sparks: Some(Box::new(Sparks::new(&self.scene, self.decays, round))), ..self }
-    }
-
-    pub fn until_settled(self) -> Self {
-        Self { history: Some(History::default()), ..self }
     }
 
     pub fn is_ending(&self) -> bool {
         self.length.saturating_sub(self.next) < LINGER + self.closing_steps()
     }
 
+    /// Whether neither the message nor the closing front has touched the latest generation.
+    pub fn is_contested(&self) -> bool {
+        let is_before_closing = self.next <= self.open_until().max(1);
+        is_before_closing && !self.has_message_begun()
+    }
+
+    /// Whether a whole page of the message stands in the latest generation.
+    pub fn shows_message(&self) -> bool {
+        self.message.as_ref().is_some_and(|message| message.stands_still(self.next - 1))
+    }
+
+    fn has_message_begun(&self) -> bool {
+        self.message.as_ref().is_some_and(|message| message.has_begun())
+    }
+
     fn closing_steps(&self) -> usize {
         self.sweep.as_ref().map_or(0, Sweep::closing_steps)
     }
 
-    /// Steps the game to this generation, and tells which slots took part.
-    fn advance(&mut self, number: usize) -> Vec<bool> {
-        self.universe.step();
+    /// The generation in which the closing front sets out, or else the round's end.
+    fn open_until(&self) -> usize {
+        self.length.saturating_sub(self.closing_steps())
+    }
+
+    /// Steps the game to this generation. Tells which slots took part, and which a message holds.
+    fn advance(&mut self, number: usize) -> [Vec<bool>; 2] {
+        // The opening front takes no longer than the closing one.
+        let open = self.closing_steps()..self.open_until();
+        let (scene, universe) = (&self.scene, &mut self.universe);
+        universe.step();
         let playing = match &self.sweep {
-            Some(sweep) => sweep.apply(&self.scene, &mut self.universe, number, self.length),
-            None => vec![true; self.scene.days.len()],
+            Some(sweep) => sweep.apply(scene, universe, number, self.length),
+            None => vec![true; scene.days.len()],
         };
-        if let Some(sparks) = &mut self.sparks {
-            sparks.launch(&self.scene, &mut self.universe, &playing);
+        let mut held = Vec::new();
+        if let Some(message) = &mut self.message {
+            message.begin_if_due(number, open, &self.scores);
+            held = message.apply(scene, universe, &playing, number);
         }
-        playing
+        let is_spelling = self.message.as_ref().is_some_and(|message| message.is_on(number));
+        if let Some(sparks) = self.sparks.as_mut().filter(|_| !is_spelling) {
+            sparks.launch(scene, universe, &playing);
+        }
+        [playing, held]
+    }
+
+    /// The generations that the round still needs if its game settles now.
+    /// `None` while a board that repeats itself is no reason to end.
+    fn steps_after_settling(&self, number: usize) -> Option<usize> {
+        let is_open = self.sweep.as_ref().is_none_or(|sweep| sweep.has_opened(number));
+        let for_message = match &self.message {
+            None => 0,
+            Some(message) if message.has_begun() && !message.is_on(number) => 0,
+            // A contest's message waits for the game to end.
+            Some(message) if !message.has_begun() && self.scene.is_contest() => {
+                message.steps_with_afterlife()
+            }
+            Some(_) => return None,
+        };
+        let can_tell = is_open && self.universe.has_no_hidden_state();
+        can_tell.then_some(LINGER + for_message + self.closing_steps())
     }
 
     /// Brings the round's end forward once the board repeats itself.
     fn watch_for_settling(&mut self, number: usize, levels: &[Level]) {
-        let is_open = self.sweep.as_ref().is_none_or(|sweep| sweep.has_opened(number));
-        let can_tell = is_open && self.universe.has_no_hidden_state();
-        let Some(history) = self.history.as_mut().filter(|_| can_tell) else { return };
-        if history.repeats(levels) {
+        if self.history.is_some()
+            && let Some(steps) = self.steps_after_settling(number)
+            && self.history.as_mut().is_some_and(|history| history.repeats(levels))
+        {
             self.history = None;
-            self.length = self.length.min(number + LINGER + self.closing_steps());
+            self.length = self.length.min(number + steps);
         }
     }
 }
@@ -118,11 +163,17 @@ impl Iterator for Generations {
     fn next(&mut self) -> Option<Generation> {
         let number = Some(self.next).filter(|&number| number < self.length)?;
         self.next += 1;
-        let playing =
-            if number == 0 { vec![false; self.scene.days.len()] } else { self.advance(number) };
-        let levels = self.universe.levels();
+        let [playing, held] = match number {
+            0 => [vec![false; self.scene.days.len()], Vec::new()],
+            _ => self.advance(number),
+        };
+        let (levels, owners) = (self.universe.levels(), self.universe.owners().to_vec());
         self.watch_for_settling(number, &levels);
-        let (owners, owner_count) = (self.universe.owners().to_vec(), self.scene.owners());
-        Some(Generation { number, levels, playing, owners, owner_count })
+        let generation = Generation { number, levels, playing, held, owners };
+        let is_decided = self.scene.is_contest() && self.has_message_begun();
+        if !is_decided {
+            self.scores = generation.scores(self.scene.owners());
+        }
+        Some(generation)
     }
 }

@@ -1,6 +1,8 @@
 //! A scene, played: one round as an iterator of frames. Every format and the stream draw on it.
 
+mod front;
 mod generations;
+mod message;
 mod repeat;
 mod shading;
 mod sparks;
@@ -13,7 +15,7 @@ use std::{sync::Arc, time::Duration};
 pub(crate) use shading::Shading;
 pub(crate) use universe::{GameName, ImmunityOptions, Rules};
 
-use self::{generations::Generations, shading::Shader};
+use self::{generations::Generations, message::Message, shading::Shader, sweep::BOTH_CROSSINGS};
 use super::{frame::Frame, scene::Scene};
 
 /// The generations in a round that sparks keep from ever settling.
@@ -45,6 +47,20 @@ impl Default for Play {
     }
 }
 
+impl Play {
+    /// A round's `usual` length in generations, or more if the scene's message needs them.
+    pub fn with_room_for_message(&self, scene: &Scene, usual: usize) -> usize {
+        let fronts = if self.sweep { BOTH_CROSSINGS } else { 0 };
+        Message::new(scene, self).map_or(usual, |message| usual.max(fronts + message.room_needed()))
+    }
+
+    /// The generations in each round of a stream. `None` if it goes on until the game settles,
+    /// or without `replay` for ever.
+    pub fn streamed_length(&self, scene: &Scene) -> Option<usize> {
+        (self.replay && self.sparks).then(|| self.with_room_for_message(scene, SPARKED_ROUND))
+    }
+}
+
 /// The frames of one round, from the graph on.
 pub(crate) struct Timeline {
     generations: Generations,
@@ -61,23 +77,13 @@ impl Timeline {
 
     /// A stream's round of this number. Without `replay`, it never ends.
     pub fn streamed(scene: &Arc<Scene>, play: &Play, round: usize) -> Self {
-        let length = if play.replay && play.sparks { SPARKED_ROUND } else { usize::MAX };
-        Self::new(scene, play, length, round)
+        Self::new(scene, play, play.streamed_length(scene).unwrap_or(usize::MAX), round)
     }
 
     fn new(scene: &Arc<Scene>, play: &Play, length: usize, round: usize) -> Self {
-        let mut generations = Generations::new(scene, &play.rules, length);
-        if play.sweep {
-            generations = generations.with_sweep(round);
-        }
-        if play.sparks {
-            generations = generations.with_sparks(round);
-        } else if play.replay {
-            generations = generations.until_settled();
-        }
         Self {
-            generations,
-            shader: Shader::new(scene, &play.rules, play.shading, play.sweep),
+            generations: Generations::new(scene, play, length, round),
+            shader: Shader::new(scene, play),
             delay: play.delay,
             hold: play.hold.max(play.delay),
         }
@@ -96,7 +102,10 @@ impl Iterator for Timeline {
         let generation = self.generations.next()?;
         Some(Frame {
             generation: generation.number,
-            alive: generation.alive_by_owner(),
+            population: generation.population(),
+            scores: self.generations.scores.clone(),
+            is_contested: self.generations.is_contested(),
+            shows_message: self.generations.shows_message(),
             shades: self.shader.shade(&generation),
             duration: if generation.number == 0 { self.hold } else { self.delay },
         })

@@ -176,8 +176,15 @@ impl Universe {
     /// Makes a cell what a day of this level would be. It belongs to the owner of its band.
     pub fn set(&mut self, x: usize, y: usize, day: Level) {
         self.engine.set(x, y, day);
-        if let Some(owner) = self.owners.get_mut(y * self.scene.width + x) {
-            *owner = self.scene.band_of(y).owner;
+        if !self.owners.is_empty() {
+            self.give(x, y, self.scene.band_of(y).owner);
+        }
+    }
+
+    /// Changes who owns a cell, if this is a contest.
+    pub fn give(&mut self, x: usize, y: usize, owner: u8) {
+        if let Some(slot) = self.owners.get_mut(y * self.scene.width + x) {
+            *slot = owner;
         }
     }
 

@@ -2,7 +2,9 @@
 
 mod boards;
 mod contests;
+mod fireflies;
 mod lively;
+mod messages;
 mod parts;
 
 use std::time::Duration;
@@ -13,6 +15,11 @@ use crate::support::{picture::LIGHT, year::Year};
 
 /// A board as the JSON route writes it: a digit for each cell's level, and `.` for no cell.
 type Board = Vec<Vec<u8>>;
+
+/// Where the first cell is, with the labels and the padding of the lively styles.
+const CORNER: [usize; 2] = [24 + 8, 15 + 8];
+/// The default theme's dots, from just dead to newborn.
+const DOTS: [u32; 4] = [0xc084fc, 0x7c3aed, 0xdb2777, 0xea580c];
 
 fn draw(year: &Year, query: &str, format: Format) -> Vec<u8> {
     render("ada", &year.calendar(), &Options::from_query(query).unwrap(), format)
@@ -63,6 +70,32 @@ impl Film {
         };
         let row = |row: &Vec<Option<u32>>| row.iter().map(mark).collect();
         self.frames.iter().map(|frame| frame.iter().map(row).collect()).collect()
+    }
+
+    /// The frames as each dot's strength, from 1 to 4, and 0 where there is none.
+    fn dots(&self) -> Vec<Vec<Vec<u8>>> {
+        let strength = |colour: &Option<u32>| {
+            DOTS.iter().position(|&dot| Some(dot) == *colour).map_or(0, |place| place as u8 + 1)
+        };
+        let row = |row: &Vec<Option<u32>>| row.iter().map(strength).collect();
+        self.frames.iter().map(|frame| frame.iter().map(row).collect()).collect()
+    }
+
+    /// The frames as rows of text, with `#` for the largest dots and `o` for the others.
+    fn marks(&self) -> Vec<Vec<String>> {
+        let row =
+            |row: &Vec<u8>| row.iter().map(|&dot| char::from(b".ooo#"[dot as usize])).collect();
+        self.dots().iter().map(|frame| frame.iter().map(row).collect()).collect()
+    }
+
+    /// Each frame of only the largest dots that stands still for a second or more.
+    fn pages(&self) -> Vec<Vec<String>> {
+        let frames: Vec<_> = self.marks().into_iter().zip(&self.delays).collect();
+        let stays = frames.chunk_by(|a, b| a.0 == b.0);
+        let long = stays.filter(|stay| stay.iter().map(|f| f.1).sum::<Duration>().as_secs() >= 1);
+        let is_page =
+            |frame: &Vec<String>| frame.concat().contains('#') && !frame.concat().contains('o');
+        long.map(|stay| stay[0].0.clone()).filter(is_page).collect()
     }
 }
 

@@ -120,7 +120,10 @@ fn a_canvas_has_just_its_size_with_the_picture_large_and_centred() {
         );
     }
     let svg = String::from_utf8(draw(&Year::of("ada"), "canvas=1200x630", Format::Svg)).unwrap();
-    assert!(svg.contains(r#"width="1200" height="630" viewBox="0 0 710 103""#));
+    // The SVG has the same cells of whole pixels, and the same margins: 27 and 232 pixels.
+    let view = [-27.0, -232.0, 1200.0, 630.0].map(|pixels: f32| (pixels * 13.0 / 21.0).to_string());
+    let start = format!(r#"width="1200" height="630" viewBox="{}""#, view.join(" "));
+    assert!(svg.contains(&start), "{}", &svg[..150]);
 }
 
 #[test]

@@ -26,7 +26,8 @@ pub(super) fn write(path: &Path, graphs: &Graphs, options: &Options) -> anyhow::
     look.background = Some(Background::Solid(background));
 
     let (scene, picture) = stage(graphs, &options);
-    let frames: Vec<_> = Timeline::finite(&scene, &options.play, options.most_frames()).collect();
+    let frames: Vec<_> =
+        Timeline::finite(&scene, &options.play, options.most_frames(&scene)).collect();
     let fits_25_fps = |time: Duration| time.as_millis().is_multiple_of(TICK_AT_25_FPS.as_millis());
     let all_fit = frames.iter().all(|frame| fits_25_fps(frame.duration));
     let tick = if all_fit { TICK_AT_25_FPS } else { TICK_AT_50_FPS };

@@ -12,7 +12,12 @@ use indicatif::DecimalBytes;
 use super::mp4;
 use crate::{
     app::cli::{WrongCall, replace::Replacement},
-    art::{calendar::Graphs, drawing::Drawing, format::Format, options::Options},
+    art::{
+        calendar::Graphs,
+        drawing::{Drawing, warnings},
+        format::Format,
+        options::Options,
+    },
 };
 
 #[derive(clap::Args)]
@@ -64,6 +69,11 @@ impl Output {
         options: &Options,
         file_type: FileType,
     ) -> anyhow::Result<()> {
+        // A video is lettered as a GIF is.
+        let format = if let FileType::Served(format) = file_type { format } else { Format::Gif };
+        for warning in warnings(graphs, options, format) {
+            eprintln!("warning: {warning}.");
+        }
         let bytes = match file_type {
             FileType::Served(format) => Drawing::new(graphs, options, format).render(),
             FileType::Mp4 => {

@@ -119,7 +119,7 @@ impl Choices {
     /// Leaves only what the form has a control for, and what differs from some style's default.
     fn put_in_the_forms_terms(&mut self) {
         if self.take_switch("seed") && self.get("frames").is_none() {
-            self.add("frames", &Options::read([("seed", "true")]).0.most_frames().to_string());
+            self.add("frames", &Options::read([("seed", "true")]).0.usual_frames().to_string());
         }
         if let Some(theme @ ("light" | "dark")) = self.get("theme") {
             let is_dark = theme == "dark";

@@ -3,10 +3,11 @@
 use super::site::Site;
 use crate::art::{
     calendar::Graph,
+    drawing,
     format::Format,
     options::Options,
     picture::{Background, Geometry, Rgb},
-    scene::{Layout, Scene},
+    scene::Layout,
 };
 
 /// GitHub's light, dark and dimmed pages. Ours are the first two.
@@ -60,8 +61,8 @@ impl Embed {
     }
 
     pub fn sized_for(self, people: &[Graph]) -> Self {
-        let Options { scene, look, .. } = &self.options;
-        let geometry = Geometry::new(&Scene::new(people, scene), look);
+        let look = &self.options.look;
+        let geometry = Geometry::new(&drawing::scene(people, &self.options), look);
         let size = look.canvas.unwrap_or((geometry.width, geometry.height));
         // A canvas has margins either beside the picture or above and below it.
         let with_margins = geometry.width.max(geometry.height * size.0 / size.1);
@@ -99,7 +100,7 @@ impl Embed {
     }
 
     pub fn was_made_transparent(&self) -> bool {
-        self.options.look.colours(1).background == Background::Transparent
+        self.options.look.colours().background == Background::Transparent
     }
 
     /// The same picture, for a reader who wants no motion.
@@ -114,12 +115,11 @@ impl Embed {
         // Two half-years fill a card, where one year is a thin strip.
         let is_one_band = options.source.vs.is_empty() && !options.source.years.is_career();
         if is_one_band && options.scene.layout == Layout::default() && options.span.months > 6 {
-            let split = Layout::all().find(|(name, _)| *name == "split");
-            options.scene.layout = split.map_or(Layout::default(), |(_, layout)| layout);
+            options.scene.layout = Layout::Split;
         }
         let look = &mut options.look;
         (look.canvas, look.padding) = (Some(CARD_SIZE), CARD_PADDING);
-        if look.colours(1).background == Background::Transparent {
+        if look.colours().background == Background::Transparent {
             look.background = Some(look.theme.colours(look.is_dark() == Some(true)).background);
         }
         self.finite_url(Format::Png, options)
@@ -158,10 +158,10 @@ impl Embed {
     /// The options that give `format` what lies behind `image` on our page as its background.
     fn opaque(&self, reader: Reader, format: Format) -> Options {
         let mut options = self.options_for(reader);
-        let wanted = options.look_in(self.format).colours(1).background;
+        let wanted = options.look_in(self.format).colours().background;
         let opaque = Background::Solid(wanted.solid().unwrap_or(reader.page_colour()));
         options.look.background = None;
-        if options.look_in(format).colours(1).background != opaque {
+        if options.look_in(format).colours().background != opaque {
             options.look.background = Some(opaque);
         }
         options

@@ -12,7 +12,6 @@ use crate::{
     art::{
         calendar::{Graph, today},
         format::Format,
-        frame::MOST_OWNERS,
         options::{IMMUNITY_PARAMETERS, Kind, Options, PARAMETERS, Parameter, Style},
         picture::{Colours, Look, Rgb, Theme},
     },
@@ -139,7 +138,7 @@ impl Field {
             "year" => "Last 12 months".into(),
             "palette" | "background" => "The theme’s".into(),
             "with" | "vs" => "login, gitlab/login".into(),
-            "frames" => options.most_frames().to_string(),
+            "frames" => options.usual_frames().to_string(),
             "canvas" => "The picture’s".into(),
             _ => default,
         };
@@ -306,10 +305,9 @@ impl Form<'_> {
     /// The first may be `transparent`.
     pub fn levels(&self, reader: Reader) -> String {
         let Options { look, source, .. } = self.embed().options_for(reader);
-        let owners = if source.vs.is_empty() { 1 } else { MOST_OWNERS };
-        let Colours { mut levels, contest, hides_empty, .. } = look.colours(owners);
-        for (level, [.., strongest]) in levels[1..].iter_mut().zip(contest.unwrap_or_default()) {
-            *level = strongest;
+        let Colours { mut levels, hides_empty, .. } = look.colours();
+        if !source.vs.is_empty() {
+            levels[1..].copy_from_slice(&look.contestants(false, look.is_dark() == Some(true)));
         }
         let mut colours = levels.map(|colour| colour.to_string());
         if hides_empty {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::embed::{Embed, Reader};
-use crate::art::{calendar::Graph, format::Format, options::Options, timeline::SPARKED_ROUND};
+use crate::art::{calendar::Graph, drawing, format::Format, options::Options, scene::Scene};
 
 /// The generations that the scrubber spans at most. Real years settle sooner.
 const FLAT_RECORDING: usize = 400;
@@ -17,7 +17,8 @@ pub(super) fn settings(embed: &Embed, people: &[Graph], opens_on_the_loop: bool)
     let Options { play, generation, .. } = &embed.options;
     let is_still = embed.format == Format::Png;
     let contestants = if people.len() > 1 { people } else { &[] };
-    let sources = |reader| sources(embed, reader, people.len());
+    let scene = drawing::scene(people, &embed.options);
+    let sources = |reader| sources(embed, reader, &scene);
     let settings = json!({
         "light": sources(Reader::Light),
         "dark": sources(Reader::Dark),
@@ -30,10 +31,10 @@ pub(super) fn settings(embed: &Embed, people: &[Graph], opens_on_the_loop: bool)
     settings.to_string()
 }
 
-fn sources(embed: &Embed, reader: Reader, people: usize) -> Value {
+fn sources(embed: &Embed, reader: Reader, scene: &Scene) -> Value {
     let mut options = embed.on_our_page(reader);
     if embed.format == Format::Png {
-        play_as_a_still_does(&mut options);
+        play_as_a_still_does(&mut options, scene);
     }
     let finite_gif = |options: &Options| embed.finite_url(Format::Gif, options.clone());
     // Only a GIF says which generation it shows, so it stands in for the other formats.
@@ -42,40 +43,39 @@ fn sources(embed: &Embed, reader: Reader, people: usize) -> Value {
     let round = if embed.format == Format::Png {
         &options
     } else {
-        &first_round(&options, embed.shape() == "flat")
+        &first_round(&options, scene, embed.shape() == "flat")
     };
 
     let mut endless = options.clone();
     endless.delivery = Default::default();
     endless.delivery.camo = Some(false);
 
-    let contest = options.look.colours(people).contest;
-    let colours = contest.iter().flatten().map(|[.., brightest]| format!("#{brightest}"));
+    let seats = options.look.contestants(scene.dots, options.look.is_dark() == Some(true));
+    let colours = seats[..scene.contestants.len()].iter().map(|colour| format!("#{colour}"));
     json!({
         "stream": embed.url(Format::Gif, endless),
         "round": finite_gif(round),
         "readme": readme,
-        "backdrop": format!("#{}", options.look.colours(1).background),
+        "backdrop": format!("#{}", options.look.colours().background),
         "colours": colours.collect::<Vec<_>>(),
     })
 }
 
 /// The options of a finite GIF with the same frames as the stream's first round.
-fn first_round(options: &Options, is_flat: bool) -> Options {
+fn first_round(options: &Options, scene: &Scene, is_flat: bool) -> Options {
     let mut round = options.clone();
     round.delivery = Default::default();
-    let play = &options.play;
     let longest = if is_flat { FLAT_RECORDING } else { TALL_RECORDING };
-    let length = if play.sparks && play.replay { SPARKED_ROUND } else { longest };
-    if round.most_frames() != length {
+    let length = options.play.streamed_length(scene).unwrap_or(longest);
+    if round.most_frames(scene) != length {
         round.delivery.frames = Some(length);
     }
     round
 }
 
 /// A still shows the game going on, unless it falls in a round that a sweep closes.
-fn play_as_a_still_does(options: &mut Options) {
-    if !options.play.sweep || options.generation >= options.most_frames() {
+fn play_as_a_still_does(options: &mut Options, scene: &Scene) {
+    if !options.is_still_in_round(scene) {
         let length = (options.generation / STILL_LEAD + 2) * STILL_LEAD;
         options.delivery.frames = Some(length.min(MOST_FRAMES));
         options.play.replay = false;

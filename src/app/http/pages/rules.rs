@@ -68,7 +68,7 @@ impl Rules<'_> {
 
     /// An empty cell's colour, and those of the four shades, as this reader sees them.
     pub fn colours(&self, reader: Reader) -> [Rgb; 5] {
-        self.embed.on_our_page(reader).look.colours(1).levels
+        self.embed.on_our_page(reader).look.colours().levels
     }
 
     /// Each shade's colour and meaning, from the strongest.

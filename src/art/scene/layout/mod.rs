@@ -14,29 +14,31 @@ use crate::{
     life::Level,
 };
 
-type Arrange = fn(&Calendar, WeekStart) -> Scene;
-
-/// The layouts of one calendar, by the names that the `layout` parameter takes. The first is the default.
-const LAYOUTS: &[(&str, Arrange)] =
-    &[("calendar", weeks::arrange), ("split", split::arrange), ("square", square::arrange)];
-
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-/// A line of the table of layouts.
+/// How one calendar's days are placed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Layout(usize);
+pub(crate) enum Layout {
+    #[default]
+    Calendar,
+    Split,
+    Square,
+    /// The one of [`Layout::SHAPES`] that suits a canvas. A scene knows of no canvas, so
+    /// [`crate::art::drawing::scene`] chooses.
+    Auto,
+}
 
 impl Layout {
-    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
-        LAYOUTS.iter().enumerate().map(|(line, (name, _))| (*name, Self(line)))
-    }
+    pub const SHAPES: [Self; 3] = [Self::Calendar, Self::Split, Self::Square];
 
     /// Several people, or several years, have a layout of their own.
     pub(super) fn arrange(self, people: &[Graph], week_start: WeekStart) -> Scene {
-        match people {
-            [person] if person.years.len() == 1 => LAYOUTS[self.0].1(person.latest(), week_start),
-            [person] => career::arrange(person, week_start),
+        match (people, self) {
+            ([person], _) if person.years.len() > 1 => career::arrange(person, week_start),
+            ([person], Self::Calendar | Self::Auto) => weeks::arrange(person.latest(), week_start),
+            ([person], Self::Split) => split::arrange(person.latest(), week_start),
+            ([person], Self::Square) => square::arrange(person.latest()),
             _ => contest::arrange(people, week_start),
         }
     }

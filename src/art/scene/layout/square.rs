@@ -1,12 +1,12 @@
 //! The days in reading order, on the smallest square that holds them.
 
-use super::{WeekStart, month_name};
+use super::month_name;
 use crate::art::{
     calendar::Calendar,
     scene::{Label, Place, Scene},
 };
 
-pub(super) fn arrange(calendar: &Calendar, _: WeekStart) -> Scene {
+pub(super) fn arrange(calendar: &Calendar) -> Scene {
     let days = calendar.levels();
     let side = (days.len() - 1).isqrt() + 1;
     let mut scene = Scene::with_width(side);

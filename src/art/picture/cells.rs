@@ -1,0 +1,95 @@
+//! The lines of pixels through a row of cells: rounded squares, each with a dot on it or none.
+
+use super::{
+    Ink, Raster,
+    dots::{Chord, Dot, chords},
+    zoom::Zoom,
+};
+use crate::art::frame::Shade;
+
+/// A cell to paint.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    /// Counted from the first column that is painted.
+    pub column: usize,
+    pub square: Shade,
+    pub dot: Option<Dot>,
+}
+
+/// What one line of pixels cuts through, in any cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Cut {
+    /// What the rounded corners take from each end.
+    inset: usize,
+    chords: Option<[Chord; 4]>,
+}
+
+/// Paints rows of one width. A cell's lower half mirrors its upper one, and a square's lines
+/// differ only in the corners, so most lines are painted once and used several times.
+pub(super) struct RowPainter {
+    zoom: Zoom,
+    /// The ink of whatever is no cell.
+    between: Ink,
+    /// Each line that is unlike the others, with its pixels in the row that was painted last.
+    distinct: Vec<(Cut, Raster)>,
+    /// For each line from the top, its place in `distinct`.
+    order: Vec<usize>,
+}
+
+impl RowPainter {
+    pub fn new(zoom: Zoom, has_dots: bool, between: Ink) -> Self {
+        let cell = zoom.cell();
+        let (mut distinct, mut order) = (Vec::<(Cut, Raster)>::new(), Vec::with_capacity(cell));
+        for line in 0..cell.div_ceil(2) {
+            let chords = has_dots.then(|| chords(line, cell));
+            let cut = Cut { inset: zoom.cell_inset(line), chords };
+            if distinct.last().is_none_or(|(above, _)| *above != cut) {
+                distinct.push((cut, Raster::new(0, 1)));
+            }
+            order.push(distinct.len() - 1);
+        }
+        order.extend_from_within(..cell / 2);
+        order[cell.div_ceil(2)..].reverse();
+        Self { zoom, between, distinct, order }
+    }
+
+    /// Each line of pixels through a row of this many columns, from the top.
+    pub fn lines(&mut self, cells: &[Cell], columns: usize) -> impl Iterator<Item = &Raster> {
+        let (size, pitch) = (self.zoom.cell(), self.zoom.pitch);
+        for (cut, line) in &mut self.distinct {
+            line.runs.clear();
+            line.runs.reserve(2 * cells.len() + 1);
+            let mut pen = 0;
+            for cell in cells {
+                line.push(self.between, cell.column * pitch + cut.inset - pen);
+                paint_cell(line, cell, cut, size);
+                pen = cell.column * pitch + size - cut.inset;
+            }
+            line.push(self.between, self.zoom.extent(columns) - pen);
+        }
+        self.order.iter().map(|&place| &self.distinct[place].1)
+    }
+}
+
+fn paint_cell(line: &mut Raster, cell: &Cell, cut: &Cut, size: usize) {
+    let square = Ink::of(cell.square);
+    let Some((dot, chords)) = cell.dot.zip(cut.chords.as_ref()) else {
+        return line.push(square, size - 2 * cut.inset);
+    };
+    // Where the square's, the edge's and the fill's pixels end, first from the left side.
+    let [to_edge, to_fill] =
+        [chords[dot.size].before_edge, chords[dot.size].before_fill].map(|x| x.max(cut.inset));
+    let (edge, fill) = (Ink::dot_edge(dot.colour, cell.square), Ink::dot(dot.colour));
+    let ends = [
+        (square, to_edge),
+        (edge, to_fill),
+        (fill, size - to_fill),
+        (edge, size - to_edge),
+        (square, size - cut.inset),
+    ];
+    let mut pen = cut.inset;
+    for (ink, end) in ends {
+        line.push(ink, end.saturating_sub(pen));
+        pen = pen.max(end);
+    }
+}

@@ -1,0 +1,109 @@
+//! What a picture says: its title, its caption, and the message that its cells spell.
+
+use std::fmt;
+
+use crate::art::{
+    calendar::{Graph, with_commas},
+    spelling::{is_legible, unspellable},
+};
+
+const NAME: &str = "{name}";
+const TOTAL: &str = "{total}";
+
+/// What the cells spell. It prints as the `message` parameter takes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Message {
+    None,
+    /// The name, or a contest's result.
+    Usual,
+    Own(String),
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::None => "false",
+            Self::Usual => "true",
+            Self::Own(text) => text,
+        })
+    }
+}
+
+/// The people of a picture, and the title that stands for their names.
+pub(crate) struct Wording<'a> {
+    pub people: &'a [Graph],
+    pub title: Option<&'a str>,
+}
+
+impl Wording<'_> {
+    /// A sentence for those who cannot see the picture.
+    pub fn description(&self) -> String {
+        match (self.people, self.title) {
+            ([person], title) => {
+                let name = title.unwrap_or(&person.login);
+                format!("The contribution graph of {name}, playing the Game of Life")
+            }
+            (people, title) => {
+                let names: Vec<&str> = people.iter().map(|person| &*person.name).collect();
+                let heading = title.map(|title| format!("{title}. ")).unwrap_or_default();
+                let names = names.join(", ");
+                format!("{heading}The contribution graphs of {names}, in a contest of Life")
+            }
+        }
+    }
+
+    /// Short phrases to set under the grid.
+    pub(super) fn caption(&self) -> Vec<String> {
+        let mut phrases = match self.people {
+            [person] => vec![self.title.unwrap_or(&person.name).into(), person.total_in_words()],
+            people => {
+                let totals = people.iter().map(|p| format!("{}: {}", p.name, p.total_in_words()));
+                self.title.map(String::from).into_iter().chain(totals).collect()
+            }
+        };
+        // The same for all, unless a forge's answer is stale.
+        phrases.push(self.people[0].span_in_words());
+        phrases
+    }
+
+    /// One text, or for a contest's result one for each winner and then one for a tie.
+    pub(super) fn messages(&self, message: &Message) -> Vec<String> {
+        match (message, self.people) {
+            (Message::None, _) => Vec::new(),
+            (Message::Usual, [_]) => vec![self.name()],
+            (Message::Usual, people) => {
+                let victory = |person: &Graph| match is_legible(&person.name) {
+                    true => format!("{} wins", person.name),
+                    false => "Winner".into(),
+                };
+                people.iter().map(victory).chain(["A tie".into()]).collect()
+            }
+            (Message::Own(text), people) => {
+                let total = people.iter().map(Graph::total).fold(0, u64::saturating_add);
+                // The name goes in last, because it may hold braces of its own.
+                vec![text.replace(TOTAL, &with_commas(total)).replace(NAME, &self.name())]
+            }
+        }
+    }
+
+    /// The characters that the message leaves out of a name, for want of a glyph.
+    pub fn left_unspelt(&self, message: &Message) -> Vec<char> {
+        let names = self.people.iter().map(|person| &*person.name);
+        let spelt: Vec<&str> = match (message, self.title) {
+            (Message::None, _) => Vec::new(),
+            (Message::Own(text), _) if !text.contains(NAME) => Vec::new(),
+            (Message::Usual, _) if self.people.len() > 1 => names.collect(),
+            (_, Some(title)) => vec![title],
+            (_, None) => names.collect(),
+        };
+        spelt.into_iter().flat_map(unspellable).collect()
+    }
+
+    /// The title, or the logins if there is none that can be spelt.
+    fn name(&self) -> String {
+        match self.title {
+            Some(title) if is_legible(title) => title.into(),
+            _ => self.people.iter().map(Graph::logins).collect::<Vec<_>>().join(" vs "),
+        }
+    }
+}
