@@ -3,13 +3,11 @@
 use std::time::Duration;
 
 use jiff::civil::date;
+use proptest::prelude::*;
 use quadlife::{Format, Options};
 
-use super::{Film, draw, is_alive, play, weeks};
-use crate::support::{gzip, server::start, shared, year::Year};
-
-/// Where the first cell is, with the labels and the style's padding.
-const CORNER: [usize; 2] = [24 + 8, 15 + 8];
+use super::{CORNER, Film, draw, is_alive, play, weeks};
+use crate::support::{gzip, seeded, server::start, shared, year::Year};
 
 fn assert_lively(name: &str, year: &Year) {
     let gif = draw(year, "style=lively", Format::Gif);
@@ -76,6 +74,27 @@ fn odd_graphs_are_lively_too() {
         assert_lively(name, &Year { first: date(2023, 1, 1), levels });
     }
     assert_lively("made up", &Year::of("ada"));
+}
+
+/// A day of a year of 365 or more. The first and the last week are as likely as all the others.
+fn any_day() -> impl Strategy<Value = isize> {
+    prop_oneof![0..7_isize, -7..0_isize, 0..365_isize]
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn a_year_of_a_few_active_days_is_lively(
+        days in prop::collection::vec((any_day(), b'1'..=b'4'), 1..=10),
+        first_day in 1..=7_i8,
+        length in 365..=371_isize,
+    ) {
+        let mut levels = vec![b'0'; length as usize];
+        days.iter().for_each(|&(day, level)| levels[day.rem_euclid(length) as usize] = level);
+        let levels = String::from_utf8(levels).unwrap();
+        assert_lively("sparse", &Year { first: date(2023, 1, first_day), levels });
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 mod ship;
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use oorandom::Rand32;
 
@@ -15,8 +15,23 @@ use crate::{art::scene::Scene, life::Level};
 /// How many days are picked by chance, to find the one with the clearest way ahead.
 const CANDIDATES: usize = 8;
 
+/// Contributions in this many columns or fewer may all lie where no ship fits.
+const FEW_COLUMNS: usize = 10;
+/// With fewer moving cells than a glider has, such a band launches from any day.
+const MIN_MOVERS: usize = 4;
+
+/// The days that ships start from.
+#[derive(Clone, Copy, PartialEq)]
+enum Pads {
+    /// Or any day, while no contribution is in play.
+    Contributions,
+    AnyDay,
+}
+
 struct Launcher {
     rows: Range<usize>,
+    /// Whether its contributions lie in [`FEW_COLUMNS`].
+    is_sparse: bool,
     random: Rand32,
     /// For each kind of ship, the generations until it may be launched.
     reloading: [usize; SHIPS.len()],
@@ -35,7 +50,11 @@ impl Sparks {
             let days = scene.days[slots(scene, rows)].iter().flatten();
             let graph: Vec<u8> = days.map(|day| day.get()).collect();
             let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&graph, round as u64);
-            Launcher { rows: rows.clone(), random: Rand32::new(seed), reloading: [0; _] }
+            let is_active = |slot: &usize| scene.days[*slot].is_some_and(Level::is_alive);
+            let columns: BTreeSet<usize> =
+                slots(scene, rows).filter(is_active).map(|slot| slot % scene.width).collect();
+            let is_sparse = (1..=FEW_COLUMNS).contains(&columns.len());
+            Launcher { rows: rows.clone(), is_sparse, random: Rand32::new(seed), reloading: [0; _] }
         };
         let graph: Vec<bool> =
             scene.days.iter().map(|day| day.is_some_and(Level::is_alive)).collect();
@@ -55,20 +74,20 @@ impl Sparks {
             let rows = team[0].rows.start..team[team_size - 1].rows.end;
             let area = slots(scene, &rows);
             let movers = count(&moving[area.clone()]);
-            for (kind, ship) in SHIPS.iter().enumerate() {
-                let is_due =
-                    team[0].reloading[kind] == 0 && movers * ship.slots_per_mover < area.len();
-                if let Some(aimed) = is_due.then(|| aim(team, ship, &view)).flatten() {
-                    team.iter_mut().for_each(|launcher| launcher.reloading[kind] = ship.reload);
-                    launches.extend(aimed);
-                    break;
+            let has_stalled = movers < MIN_MOVERS * team_size;
+            let launch = launch_first_due(team, &view, movers, area.len(), Pads::Contributions);
+            let needs_stand_ins = has_stalled && team.iter().any(|launcher| launcher.is_sparse);
+            launches.extend(match launch {
+                None if needs_stand_ins => {
+                    launch_first_due(team, &view, movers, area.len(), Pads::AnyDay)
                 }
-            }
+                launch => launch,
+            });
         }
         for wait in self.launchers.iter_mut().flat_map(|launcher| &mut launcher.reloading) {
             *wait = wait.saturating_sub(1);
         }
-        for Launch { cells, level, .. } in launches {
+        for Launch { cells, level, .. } in launches.into_iter().flatten() {
             // Under decay a brighter cell outlives its turn, and the ship would not fly.
             let level = if self.decays { Level::ALIVE } else { level };
             for (x, y, is_alive) in cells {
@@ -81,11 +100,26 @@ impl Sparks {
     }
 }
 
-/// A launch for each of the team, or none.
-fn aim(team: &mut [Launcher], ship: &Ship, view: &View<'_>) -> Option<Vec<Launch>> {
-    // All take their turn, so that nobody's chances depend on who comes before them.
-    let aimed: Vec<_> = team.iter_mut().map(|launcher| launcher.aim(ship, view)).collect();
-    aimed.into_iter().collect()
+/// The first kind of ship that is due and that all of the team can launch: a launch for each.
+/// `movers` of the team's `area` slots are moving.
+fn launch_first_due(
+    team: &mut [Launcher],
+    view: &View<'_>,
+    movers: usize,
+    area: usize,
+    pads: Pads,
+) -> Option<Vec<Launch>> {
+    SHIPS.iter().enumerate().find_map(|(kind, ship)| {
+        if team[0].reloading[kind] > 0 || movers * ship.slots_per_mover >= area {
+            return None;
+        }
+        // All take their turn, so that nobody's chances depend on who comes before them.
+        let aimed: Vec<_> =
+            team.iter_mut().map(|launcher| launcher.aim(ship, view, pads)).collect();
+        let launches = aimed.into_iter().collect::<Option<Vec<_>>>()?;
+        team.iter_mut().for_each(|launcher| launcher.reloading[kind] = ship.reload);
+        Some(launches)
+    })
 }
 
 fn slots(scene: &Scene, rows: &Range<usize>) -> Range<usize> {
@@ -94,13 +128,13 @@ fn slots(scene: &Scene, rows: &Range<usize>) -> Range<usize> {
 
 impl Launcher {
     /// The clearest launch from a few days.
-    fn aim(&mut self, ship: &Ship, view: &View<'_>) -> Option<Launch> {
+    fn aim(&mut self, ship: &Ship, view: &View<'_>, pads: Pads) -> Option<Launch> {
         let scene = view.scene;
         let in_play = || slots(scene, &self.rows).filter(|&slot| view.playing[slot]);
         let is_active = |&slot: &usize| scene.days[slot].is_some_and(Level::is_alive);
         let active: Vec<usize> = in_play().filter(is_active).collect();
-        // With no contribution in play, any day will do.
-        let days = if active.is_empty() { in_play().collect() } else { active };
+        let any_day_will_do = active.is_empty() || pads == Pads::AnyDay;
+        let days = if any_day_will_do { in_play().collect() } else { active };
         // The outermost days look out on the longest empty stretches.
         let first = *days.iter().min_by_key(|&day| day % scene.width)?;
         let last = *days.iter().max_by_key(|&day| day % scene.width)?;
