@@ -3,6 +3,7 @@
 mod branches;
 mod downloads;
 mod host;
+mod recipes;
 mod releasing;
 mod repositories;
 mod runner;
