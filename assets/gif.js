@@ -7,6 +7,7 @@
  * @typedef {object} Frame
  * @property {number | undefined} generation From the server's comment. A frame that only erases has none.
  * @property {number[]} alive The live cells, with a number for each contestant.
+ * @property {boolean} settled Whether the game only repeats itself by now.
  * @property {number} delayMs
  * @property {boolean} erased Whether its area is cleared before the next frame is drawn.
  * @property {{ width: number, height: number }} canvas
@@ -23,15 +24,15 @@ const RESTORE_BACKGROUND = 2;
 
 /**
  * @param {() => Promise<Bytes>} nextChunk Fails if there is no more.
- * @returns {AsyncGenerator<Frame>}
+ * @returns {AsyncGenerator<Frame, boolean>} In the end, whether the server has more to give.
  */
 export async function* cutIntoFrames(nextChunk) {
   const input = new Input(nextChunk);
   const header = await input.take(13);
   const palette = await input.take(paletteLength(header[10]));
   const canvas = { width: word(header, 6), height: word(header, 8) };
-  /** @type {number[]} */
-  let comment = [];
+  /** @type {string[]} Those since the last frame. */
+  let comments = [];
   /** @type {Bytes} */
   let control = new Uint8Array(4);
 
@@ -40,7 +41,7 @@ export async function* cutIntoFrames(nextChunk) {
       const label = await input.byte();
       const content = (await input.blocks())[1];
       if (label === CONTROL) control = content;
-      if (label === COMMENT) comment = new TextDecoder().decode(content).split(" ").map(Number);
+      if (label === COMMENT) comments.push(new TextDecoder().decode(content));
       continue;
     }
     if (kind !== IMAGE) throw new Error("this is not a GIF");
@@ -48,10 +49,11 @@ export async function* cutIntoFrames(nextChunk) {
     const paletteAndCodeSize = await input.take(paletteLength(descriptor[8]) + 1);
     const pixels = await input.blocks();
     const size = descriptor.subarray(4, 8);
-    const [generation, ...alive] = comment;
+    const [generation, ...alive] = comments.at(-1)?.split(" ").map(Number) ?? [];
     yield {
       generation,
       alive,
+      settled: comments.includes("settled"),
       delayMs: 10 * word(control, 1),
       erased: ((control[0] >> 2) & 7) === RESTORE_BACKGROUND,
       canvas,
@@ -66,8 +68,9 @@ export async function* cutIntoFrames(nextChunk) {
         Uint8Array.of(TRAILER),
       ],
     };
-    comment = [];
+    comments = [];
   }
+  return comments.includes("more");
 }
 
 /**

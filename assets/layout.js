@@ -1,4 +1,5 @@
-// What the style sheet cannot do by itself: the miniature, full screen, and room for what stays in view.
+// What the style sheet cannot do by itself: the miniature, a hint to swipe, full screen,
+// and room for what stays in view.
 
 import { element } from "./dom.js";
 
@@ -12,12 +13,28 @@ export function miniature(player) {
   function copy() {
     const game = document.getElementById("game");
     if (!canvas.offsetWidth || !(game instanceof HTMLCanvasElement)) return;
-    Object.assign(canvas, { width: game.width, height: game.height });
-    canvas.getContext("2d")?.drawImage(game, 0, 0);
+    const zoom = Math.min(1, (canvas.offsetWidth * devicePixelRatio) / game.width);
+    const [width, height] = [game.width, game.height].map((side) => Math.round(side * zoom));
+    Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    if (context) context.imageSmoothingQuality = "high";
+    context?.drawImage(game, 0, 0, width, height);
   }
 
   player.addEventListener("change", copy);
   addEventListener("resize", copy);
+}
+
+/**
+ * Says so while the picture is wider than its box. A phone shows no scroll bar.
+ * @param {import("./player.js").Player} player
+ */
+export function panningHint(player) {
+  const [pan, hint] = [element("pan", HTMLElement), element("swipe", HTMLElement)];
+  const update = () => (hint.hidden = pan.scrollLeft > 0 || pan.scrollWidth <= pan.clientWidth + 1);
+  player.addEventListener("change", update);
+  pan.addEventListener("scroll", update);
+  addEventListener("resize", update);
 }
 
 /** The player fills the window, and the window the screen. An iPhone allows only the first. */

@@ -1,4 +1,4 @@
-// Fetching a GIF's frames, noticing a server that has gone silent, and trying again.
+// Fetching a GIF's frames, telling why there are none, and trying again.
 
 import { cutIntoFrames } from "./gif.js";
 
@@ -8,6 +8,14 @@ const ANSWER_MS = 15_000;
 const SLACK_MS = 4000;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 6000;
+/** An excerpt ends before this generation at the latest. */
+const END_OF_EXCERPTS = 1001;
+
+/** The server has answered with an error, whose message this has. */
+class Refusal extends Error {
+  /** Whether asking again is of no use. */
+  isFinal = false;
+}
 
 /**
  * @param {number} ms
@@ -31,7 +39,7 @@ export function willPass(answer) {
  * @param {string} url
  * @param {AbortSignal} signal
  * @param {{ round: number, generation: number, longestFrameMs: number }} [stream] Where an endless GIF is to start, and its pace.
- * @returns {AsyncGenerator<import("./gif.js").Frame>}
+ * @returns {ReturnType<typeof cutIntoFrames>}
  */
 export async function* fetchFrames(url, signal, stream) {
   signal.throwIfAborted();
@@ -53,12 +61,14 @@ export async function* fetchFrames(url, signal, stream) {
   if (stream) headers.set("x-quadlife-resume", `${stream.round} ${stream.generation}`);
   signal.addEventListener("abort", close);
   try {
-    const cache = stream ? "no-store" : "default";
+    // The browser would keep a finite GIF for up to an hour, while the stream plays a newer graph.
+    const cache = stream ? "no-store" : "no-cache";
     const answer = await within(ANSWER_MS, fetch(url, { headers, cache, signal: connection.signal }));
+    if (answer.headers.has("x-quadlife-error")) throw await within(ANSWER_MS, refusal(answer, connection.signal));
     if (!answer.ok || !answer.body) throw new Error(`the server answered ${answer.status}`);
     const reader = answer.body.getReader();
     const silenceMs = stream ? stream.longestFrameMs + SLACK_MS : ANSWER_MS;
-    yield* cutIntoFrames(async () => {
+    return yield* cutIntoFrames(async () => {
       const { value } = await within(silenceMs, reader.read());
       if (!value) throw new Error("the GIF was cut short");
       return value;
@@ -70,21 +80,63 @@ export async function* fetchFrames(url, signal, stream) {
 }
 
 /**
- * Runs a task until it succeeds or is aborted, with growing pauses. Their
- * length is partly random, so that a restarted server's viewers do not all return at once.
- * @param {() => Promise<void>} task
+ * Some generations of a round, as fast as they come. Many take several requests.
+ * @param {string} url A GIF's.
+ * @param {"loop" | number} round The finite image's, or one of the stream's.
+ * @param {number} first
+ * @param {number} end The generation after the last.
  * @param {AbortSignal} signal
- * @param {() => void} [onFailure]
+ * @returns {AsyncGenerator<import("./gif.js").Frame>}
+ */
+export async function* fetchExcerpt(url, round, first, end, signal) {
+  const limit = Math.min(end, END_OF_EXCERPTS);
+  for (let next = first, hasMore = next < limit; hasMore; ) {
+    const frames = fetchFrames(`${url}&x-excerpt=${round}-${next}-${limit}`, signal);
+    try {
+      let step = await frames.next();
+      for (; !step.done; step = await frames.next(), next += 1) yield step.value;
+      hasMore = step.value;
+    } finally {
+      await frames.return(false);
+    }
+  }
+}
+
+/**
+ * An error image has its message only in pixels, so the JSON route is asked for it.
+ * @param {Response} answer
+ * @param {AbortSignal} signal
+ * @returns {Promise<Refusal>}
+ */
+async function refusal(answer, signal) {
+  const url = new URL(answer.url);
+  url.pathname = url.pathname.replace(/\.gif$/, ".json");
+  url.searchParams.set("frames", "1");
+  const isText = answer.headers.get("content-type")?.startsWith("text/plain");
+  const message = isText ? await answer.text() : (await (await fetch(url, { signal, cache: "no-store" })).json()).message;
+  const error = new Refusal((message ?? "The server is busy").replace(/(\. Try again.*|\.\s*)$/, ""));
+  return Object.assign(error, { isFinal: answer.status < 500 && answer.status !== 429 });
+}
+
+/**
+ * Runs a task until it succeeds, is refused for good or is aborted, with growing pauses.
+ * Their length is partly random, so that a restarted server's viewers do not all return at once.
+ * @param {() => Promise<unknown>} task
+ * @param {AbortSignal} signal
+ * @param {(text: string) => void} [tell] Is told why it failed.
  * @returns {Promise<void>}
  */
-export async function keepTrying(task, signal, onFailure) {
+export async function keepTrying(task, signal, tell) {
   let pauseMs = FIRST_RETRY_MS;
   while (!signal.aborted) {
     const started = performance.now();
     try {
-      return await task();
-    } catch {
-      if (!signal.aborted) onFailure?.();
+      await task();
+      return;
+    } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof Refusal && error.isFinal) return tell?.(`${error.message}.`);
+      tell?.(`${error instanceof Refusal ? error.message : "No answer from the server"}. Trying again…`);
     }
     const ranWell = performance.now() - started > ANSWER_MS;
     pauseMs = ranWell ? FIRST_RETRY_MS : Math.min(1.5 * pauseMs, LONGEST_RETRY_MS);

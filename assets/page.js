@@ -2,13 +2,14 @@
 
 import { colourPickers } from "./colours.js";
 import { Configurator } from "./configurator.js";
-import { fullScreen, miniature, stickyHeights } from "./layout.js";
+import { fullScreen, miniature, panningHint, stickyHeights } from "./layout.js";
 import { Player } from "./player.js";
 import { snippetButtons } from "./snippets.js";
 import { pauseButton, transport } from "./transport.js";
 
 const player = new Player();
 pauseButton(player);
+panningHint(player);
 
 const form = document.getElementById("configurator");
 if (form instanceof HTMLFormElement) {

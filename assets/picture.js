@@ -43,35 +43,41 @@ export class Picture {
   }
 }
 
-/** A whole finite GIF, in which frame N is generation N. */
+/** A round from its start, in which frame N is generation N. */
 export class Recording {
   /** @type {Frame[]} */
   frames = [];
+  /** Whether it reaches the end of its round. */
+  isWhole = false;
   /** @type {Picture[]} */
   #keyframes = [];
 
   /**
    * @param {AsyncIterable<Frame>} frames
+   * @param {number} asked How many were asked for.
    * @returns {Promise<Recording>}
    */
-  static async of(frames) {
+  static async of(frames, asked) {
     const recording = new Recording();
     for await (const frame of frames) recording.frames.push(frame);
+    recording.isWhole = recording.frames.length < asked;
     return recording;
   }
 
   /**
+   * Draws each generation from this one on, or else the last.
    * @param {number} generation
-   * @returns {Promise<Picture>}
+   * @returns {AsyncGenerator<Picture>}
    */
-  async pictureAt(generation) {
-    const nearest = Math.min(Math.floor(generation / KEYFRAME_INTERVAL), this.#keyframes.length - 1);
+  async *from(generation) {
+    const wanted = Math.min(generation, this.frames.length - 1);
+    const nearest = Math.min(Math.floor(wanted / KEYFRAME_INTERVAL), this.#keyframes.length - 1);
     const picture = nearest < 0 ? new Picture() : this.#keyframes[nearest].clone();
-    const first = nearest < 0 ? 0 : nearest * KEYFRAME_INTERVAL + 1;
-    for (let index = first; index <= generation; index += 1) {
-      await picture.draw(this.frames[index]);
-      if (index % KEYFRAME_INTERVAL === 0) this.#keyframes[index / KEYFRAME_INTERVAL] = picture.clone();
+    for (let index = Math.max(nearest, 0) * KEYFRAME_INTERVAL; index < this.frames.length; index += 1) {
+      if (picture.frame !== this.frames[index]) await picture.draw(this.frames[index]);
+      // Only a seek leaves keyframes, so that a loop that just plays needs no memory for them.
+      if (index <= wanted && index % KEYFRAME_INTERVAL === 0) this.#keyframes[index / KEYFRAME_INTERVAL] ??= picture.clone();
+      if (index >= wanted) yield picture;
     }
-    return picture;
   }
 }

@@ -1,8 +1,9 @@
 // Plays the server's GIFs on a canvas. The server plays the game, and says in
 // each frame which generation it is, so all that the page shows comes from one frame.
 
+import { Curve } from "./curve.js";
 import { element, prefersDark, prefersStill, scheme } from "./dom.js";
-import { fetchFrames, keepTrying, sleep } from "./network.js";
+import { fetchExcerpt, fetchFrames, keepTrying, sleep } from "./network.js";
 import { Picture, Recording } from "./picture.js";
 
 /**
@@ -10,21 +11,25 @@ import { Picture, Recording } from "./picture.js";
  * @typedef {"live" | "readme"} View
  *
  * @typedef {object} Sources What a light or a dark reader is shown.
- * @property {string} stream The endless GIF.
- * @property {string | null} round Its first round as a finite GIF, on a page that can step through it.
- * @property {string} readme
+ * @property {string} live The endless GIF.
+ * @property {string} readme A GIF of the finite image.
  * @property {string} backdrop The colour around the picture.
  * @property {string[]} colours The contestants'.
  *
  * @typedef {object} Settings As the server writes them into the page.
  * @property {Sources} light
  * @property {Sources} dark
+ * @property {"loop" | number | null} readmeRound The round that the finite image has, or none if `readme` is that very file.
+ * @property {number} span The most generations that the scrubber spans.
  * @property {string[]} contestants
- * @property {number} readableWidth The CSS pixels across that its labels need.
+ * @property {number} readableWidth The CSS pixels across that the labels need.
  * @property {number} longestFrameMs
  * @property {boolean} finite Whether the address asks for the finite image.
  * @property {number | null} still The generation of a PNG.
  */
+
+/** The server paces a stream, whose frames say 20 ms. A finite GIF's say this at least. */
+const SHORTEST_FINITE_DELAY_MS = 100;
 
 /** Fires `change` when its state or its frame has changed, and `seek` when the reader has stopped on a generation. */
 export class Player extends EventTarget {
@@ -34,10 +39,7 @@ export class Player extends EventTarget {
   paused = prefersStill.matches;
   /** @type {import("./gif.js").Frame | undefined} The one on screen. */
   frame;
-  /** @type {Recording | undefined} This view's finite GIF, once it has arrived. */
-  recording;
-  /** Whether this round has left the recording, as a lively game's later rounds do. */
-  diverged = false;
+  curve = new Curve(0);
   /** Where playing goes on from, or where a seek is heading. */
   generation = 0;
 
@@ -48,8 +50,9 @@ export class Player extends EventTarget {
   #seeking = false;
   #playing = new AbortController();
   #loading = new AbortController();
-  /** @type {Promise<unknown>} The latest attempt to load the recording. */
-  #loaded = Promise.resolve();
+  /** @type {{ round: number, done: Promise<Recording> } | undefined} */
+  #recording;
+  #hasScrubber = document.getElementById("scrubber") !== null;
 
   constructor() {
     super();
@@ -69,12 +72,17 @@ export class Player extends EventTarget {
    * @param {Document} page
    */
   configure(page) {
-    const wasStill = this.settings.still !== null;
+    const old = this.settings;
     this.settings = readSettings(page);
     const { finite, still } = this.settings;
+    const isSameGame = this.frame && JSON.stringify({ ...old, still }) === JSON.stringify(this.settings);
+    if (isSameGame && (old.still === null) === (still === null)) {
+      if (still !== null && still !== old.still && !this.#seeking) this.seek(still);
+      return;
+    }
     if (finite) this.view = "readme";
     if (still !== null) this.paused = true;
-    else if (wasStill) this.paused = prefersStill.matches;
+    else if (old.still !== null) this.paused = prefersStill.matches;
     this.#round = 0;
     this.generation = still ?? (this.paused ? this.generation : 0);
     this.#load();
@@ -85,12 +93,10 @@ export class Player extends EventTarget {
    * @param {View} view
    */
   show(view) {
-    const still = view === "readme" ? this.settings.still : null;
-    this.paused = still !== null;
-    if (view === this.view && still === null) return this.#resume();
+    this.paused = false;
+    if (view === this.view) return this.#resume();
     this.view = view;
-    this.#round = 0;
-    this.generation = still ?? 0;
+    this.#round = this.generation = 0;
     this.#load();
   }
 
@@ -111,19 +117,42 @@ export class Player extends EventTarget {
   /** Starts on new sources. The old picture stays until the first new one is ready. */
   #load() {
     this.#loading.abort();
-    const { signal } = (this.#loading = new AbortController());
-    const url = this.view === "live" ? this.sources.round : this.sources.readme;
-    this.recording = undefined;
-    this.diverged = false;
+    this.#loading = new AbortController();
+    this.#recording = undefined;
+    this.curve = new Curve(this.settings.span);
     this.#outdated = true;
-    const load = async () => {
-      const recording = url ? await Recording.of(fetchFrames(url, signal)) : undefined;
-      signal.throwIfAborted();
-      this.recording = recording;
-      this.dispatchEvent(new Event("change"));
-    };
-    keepTrying(() => (this.#loaded = load()), signal);
+    if (this.#hasScrubber) keepTrying(() => this.#record(), this.#loading.signal);
     this.#resume();
+  }
+
+  /** @returns {Promise<Recording>} The present round, from its start. It is fetched once. */
+  #record() {
+    if (this.#recording?.round === this.#round) return this.#recording.done;
+    const { span } = this.settings;
+    const recording = { round: this.#round, done: Recording.of(this.#frames(0, span, this.#loading.signal), span) };
+    this.#recording = recording;
+    recording.done.then(
+      ({ frames }) => {
+        if (this.#recording !== recording) return;
+        this.curve.fill(frames);
+        this.dispatchEvent(new Event("change"));
+      },
+      () => this.#recording === recording && (this.#recording = undefined),
+    );
+    return recording.done;
+  }
+
+  /**
+   * Frames of the present round, as fast as they come.
+   * @param {number} first
+   * @param {number} count
+   * @param {AbortSignal} signal
+   * @returns {AsyncIterable<import("./gif.js").Frame>}
+   */
+  #frames(first, count, signal) {
+    const url = this.sources[this.view];
+    const round = this.view === "live" ? this.#round : this.settings.readmeRound;
+    return round === null ? fetchFrames(url, signal) : fetchExcerpt(url, round, first, first + count, signal);
   }
 
   /** Ends what was going on, and does what the state now asks for. */
@@ -134,106 +163,129 @@ export class Player extends EventTarget {
     note("");
     this.dispatchEvent(new Event("change"));
     if (document.hidden) return;
-    const task = () => {
+    const task = async () => {
       if (this.paused) return this.#showStill(signal);
-      return this.view === "live" ? this.#playStream(signal) : this.#playRecording(signal);
+      for (;;) await (this.view === "live" ? this.#playStream(signal) : this.#playRecording(signal));
     };
-    keepTrying(task, signal, () => note("No answer from the server. Trying again…"));
+    keepTrying(task, signal, note);
   }
 
-  /** @param {AbortSignal} signal */
+  /**
+   * Without a seat for a stream, it plays the rest of the round from the recording.
+   * @param {AbortSignal} signal
+   */
   async #playStream(signal) {
     const picture = new Picture();
-    let first = true;
-    let finite = false;
-    for await (const frame of this.#stream(this.generation, signal)) {
+    let isFirst = true;
+    for await (const frame of this.#stream(signal)) {
+      const startsElsewhere = isFirst && frame.generation !== this.generation && this.generation <= this.curve.last;
+      if (startsElsewhere || frame.delayMs >= SHORTEST_FINITE_DELAY_MS) break;
       await picture.draw(frame);
       signal.throwIfAborted();
       if (frame.generation === undefined) continue;
-      if (frame.generation === 0 && !first) this.#round += 1;
-      first = false;
+      if (frame.generation === 0 && !isFirst) {
+        this.#round += 1;
+        this.curve.endRound(this.generation);
+      }
+      isFirst = false;
       this.#present(picture);
-      // The server paces a stream. Past its limit of viewers it sends the finite GIF, with real delays.
-      finite = frame.delayMs >= 100;
-      if (finite) note("The server is full, so this is a recording.");
       await sleep(frame.delayMs);
     }
-    if (!finite) throw new Error("the stream has ended");
-    signal.throwIfAborted();
-    this.generation = 0;
-    this.#resume();
+    if (!isFirst) throw new Error("the stream has ended");
+    await this.#playRecording(signal, "The server is full, so this is a recording.");
   }
 
-  /** @param {AbortSignal} signal */
-  async #playRecording(signal) {
-    await this.#loaded;
-    const recording = /** @type {Recording} */ (this.recording);
-    let generation = Math.min(this.generation, recording.frames.length - 1);
-    let picture = await recording.pictureAt(generation);
-    for (;;) {
-      signal.throwIfAborted();
-      this.#present(picture);
-      const shown = sleep(recording.frames[generation].delayMs);
-      generation = (generation + 1) % recording.frames.length;
-      if (generation === 0) picture = new Picture();
-      await picture.draw(recording.frames[generation]);
+  /**
+   * Plays to the end of the round.
+   * @param {AbortSignal} signal
+   * @param {string} remark
+   */
+  async #playRecording(signal, remark = "") {
+    let shown;
+    for await (const picture of this.#recorded(this.settings.span, signal)) {
       await shown;
+      signal.throwIfAborted();
+      this.#present(picture, remark);
+      shown = sleep(picture.frame?.delayMs ?? 0);
+    }
+    await shown;
+    signal.throwIfAborted();
+    this.generation = 0;
+  }
+
+  /**
+   * The present round from the wanted generation on.
+   * @param {number} count How many generations to fetch, if the recording stops short of them.
+   * @param {AbortSignal} signal
+   * @returns {AsyncGenerator<Picture>}
+   */
+  async *#recorded(count, signal) {
+    const { generation } = this;
+    const recording = await this.#record();
+    if (recording.isWhole || generation < recording.frames.length) return yield* recording.from(generation);
+    const picture = new Picture();
+    for await (const frame of this.#frames(generation, count, signal)) {
+      await picture.draw(frame);
+      yield picture;
     }
   }
 
   /** @param {AbortSignal} signal */
   async #showStill(signal) {
-    if (!this.#outdated) return;
+    // A later round is fetched only now that the reader may want to step through it.
+    if (!this.#outdated) return this.#hasScrubber && this.#record();
     this.#seeking = true;
-    while (this.#outdated) {
-      const wanted = this.generation;
-      const picture = await this.#pictureAt(wanted, signal);
-      signal.throwIfAborted();
-      const latest = this.generation;
-      this.#present(picture);
-      if (latest !== wanted) [this.generation, this.#outdated] = [latest, true];
+    try {
+      while (this.#outdated) {
+        const wanted = this.generation;
+        const picture = await this.#wantedPicture(signal);
+        signal.throwIfAborted();
+        const latest = this.generation;
+        if (picture) this.#present(picture);
+        else [this.generation, this.#outdated] = [this.frame?.generation ?? 0, !this.frame];
+        if (latest !== wanted) [this.generation, this.#outdated] = [latest, true];
+      }
+    } finally {
+      if (!signal.aborted) this.#seeking = false;
     }
-    this.#seeking = false;
     this.dispatchEvent(new Event("seek"));
   }
 
   /**
-   * From the recording if that has it, or else the first frame of a stream that starts there.
-   * @param {number} generation
+   * From the recording, or failing that from a stream that starts there.
    * @param {AbortSignal} signal
-   * @returns {Promise<Picture>}
+   * @returns {Promise<Picture | undefined>} None if the server cannot skip that far.
    */
-  async #pictureAt(generation, signal) {
-    const loops = this.view === "readme" && this.settings.still === null;
-    await (loops ? this.#loaded : this.#loaded.catch(() => undefined));
-    const last = (this.recording?.frames.length ?? 0) - 1;
-    if (this.recording && (loops || (generation <= last && !this.diverged))) {
-      this.#round = 0;
-      return this.recording.pictureAt(Math.min(generation, last));
+  async #wantedPicture(signal) {
+    try {
+      if (this.#hasScrubber) for await (const picture of this.#recorded(1, signal)) return picture;
+    } catch (error) {
+      if (this.view === "readme") throw error;
     }
-    const picture = new Picture();
-    for await (const frame of this.#stream(generation, signal)) {
+    if (this.view === "readme") return undefined;
+    const [wanted, picture] = [this.generation, new Picture()];
+    for await (const frame of this.#stream(signal)) {
       await picture.draw(frame);
-      if (frame.generation !== undefined) break;
+      break;
     }
-    return picture;
+    return picture.frame?.generation === wanted ? picture : undefined;
   }
 
   /**
-   * @param {number} generation
    * @param {AbortSignal} signal
    * @returns {ReturnType<typeof fetchFrames>}
    */
-  #stream(generation, signal) {
+  #stream(signal) {
     const { longestFrameMs } = this.settings;
-    return fetchFrames(this.sources.stream, signal, { round: this.#round, generation, longestFrameMs });
+    return fetchFrames(this.sources.live, signal, { round: this.#round, generation: this.generation, longestFrameMs });
   }
 
   /**
    * The one place where the screen changes.
    * @param {Picture} picture
+   * @param {string} remark
    */
-  #present(picture) {
+  #present(picture, remark = "") {
     if (!this.#canvas.isConnected) this.#replaceImage();
     picture.copyTo(this.#canvas);
     document.body.style.setProperty("--backdrop", this.sources.backdrop);
@@ -241,11 +293,9 @@ export class Player extends EventTarget {
     this.frame = picture.frame;
     this.generation = this.frame?.generation ?? 0;
     this.#outdated = false;
-
-    const recorded = this.recording?.frames[this.generation];
-    if (this.generation === 0) this.diverged = false;
-    if (recorded && String(recorded.alive) !== String(this.frame?.alive)) this.diverged = true;
-    note("");
+    const isAsRecorded = this.curve.add(this.generation, this.frame?.alive ?? []);
+    if (!isAsRecorded) this.#recording = undefined;
+    note(remark);
     this.dispatchEvent(new Event("change"));
   }
 
@@ -263,7 +313,11 @@ export class Player extends EventTarget {
  * @returns {Settings}
  */
 function readSettings(page) {
-  return JSON.parse(element("screen", HTMLElement, page).dataset.player ?? "");
+  const screen = element("screen", HTMLElement, page);
+  const settings = JSON.parse(screen.dataset.player ?? "");
+  // The home page has another layout for a window that is too narrow.
+  const narrow = screen.parentElement?.dataset.narrowPlayer;
+  return narrow && screen.clientWidth < settings.readableWidth ? { ...JSON.parse(narrow), readableWidth: 0 } : settings;
 }
 
 /** @param {string} text What is wrong, or nothing. */

@@ -26,34 +26,18 @@ export function transport(player) {
     ["live", element("live", HTMLElement)],
     ["readme", element("preview", HTMLElement)],
   ]);
-  /** @type {number[][]} The live cells of each generation of this round. */
-  let counts = [];
-  /** @type {Player["recording"]} The recording that `counts` is a copy of, if any. */
-  let copied;
-
-  /** @returns {boolean} Whether the counts have changed. */
-  function updateCounts() {
-    const { recording, frame, diverged } = player;
-    if (!recording) return false;
-    if (!diverged) {
-      if (copied === recording) return false;
-      counts = recording.frames.map(({ alive }) => alive);
-      copied = recording;
-    } else if (frame?.generation !== undefined && frame.generation < recording.frames.length) {
-      // What is still to come is unknown, so the curve grows as the round plays.
-      if (copied) counts = counts.slice(0, frame.generation);
-      counts[frame.generation] = frame.alive;
-      copied = undefined;
-    }
-    return true;
-  }
+  /** @type {[Player["curve"]?, number?]} The curve that is drawn, and its version. */
+  let drawn = [];
 
   function update() {
+    const { curve, settings } = player;
     for (const [view, button] of views) button.setAttribute("aria-pressed", String(view === player.view));
-    if (updateCounts()) {
-      const last = (player.recording?.frames.length ?? 1) - 1;
-      if (scrubber.max !== String(last)) Object.assign(scrubber, { max: last, value: player.generation });
-      drawCurves(counts, last, player.sources.colours);
+    // A PNG is of one game, and the stream would soon play another.
+    element("views", HTMLElement).hidden = settings.still !== null;
+    if (curve.counts.length > 0) {
+      if (scrubber.max !== String(curve.last)) Object.assign(scrubber, { max: curve.last, value: player.generation });
+      if (curve !== drawn[0] || curve.version !== drawn[1]) drawCurves(curve, player.sources.colours);
+      drawn = [curve, curve.version];
     }
     if (!player.frame) return;
     writeReadout(player, player.frame);
@@ -75,7 +59,7 @@ export function transport(player) {
  * @param {Player} player
  * @param {import("./gif.js").Frame} frame
  */
-function writeReadout({ settings, sources }, { generation, alive }) {
+function writeReadout({ settings, sources }, { generation, alive, settled }) {
   const scores = settings.contestants.map((name, index) => {
     const score = document.createElement("span");
     score.textContent = ` ${name} ${alive[index] ?? 0}`;
@@ -83,25 +67,27 @@ function writeReadout({ settings, sources }, { generation, alive }) {
     return score;
   });
   const text = scores.length ? `Generation ${generation}` : `Generation ${generation}, ${alive[0]} alive`;
-  element("readout", HTMLElement).replaceChildren(text, ...scores);
+  element("readout", HTMLElement).replaceChildren(settled ? `${text}, settled` : text, ...scores);
 }
 
 /**
- * One curve for each contestant, in a box of 100 by 100.
- * @param {number[][]} counts
- * @param {number} last The generation at the right edge.
+ * One curve for each contestant, in a box of 100 by 100. It has a gap where generations are unknown.
+ * @param {Player["curve"]} curve
  * @param {string[]} colours
  */
-function drawCurves(counts, last, colours) {
-  const peak = Math.max(1, ...counts.flat());
-  const curves = (counts[0] ?? []).flatMap((_, contestant) => {
-    const x = (/** @type {number} */ generation) => (100 * generation) / Math.max(last, 1);
-    const points = counts.map((alive, generation) => `${x(generation)},${98 - (94 * alive[contestant]) / peak}`).join(" ");
-    const [area, line] = [document.createElementNS(SVG, "polygon"), document.createElementNS(SVG, "polyline")];
-    area.setAttribute("points", `0,100 ${points} ${x(counts.length - 1)},100`);
-    line.setAttribute("points", points);
-    area.style.color = line.style.color = colours[contestant] ?? "";
-    return [area, line];
-  });
-  element("curves", SVGSVGElement).replaceChildren(...curves);
+function drawCurves(curve, colours) {
+  const peak = Math.max(1, ...curve.counts.flat());
+  const x = (/** @type {number} */ generation) => (100 * generation) / Math.max(curve.last, 1);
+  const shapes = curve.stretches().flatMap((stretch) =>
+    stretch[0].alive.flatMap((_, contestant) => {
+      const points = stretch.map(({ generation, alive }) => `${x(generation)},${98 - (94 * alive[contestant]) / peak}`).join(" ");
+      const [left, right] = [x(stretch[0].generation), x(stretch[stretch.length - 1].generation)];
+      const [area, line] = [document.createElementNS(SVG, "polygon"), document.createElementNS(SVG, "polyline")];
+      area.setAttribute("points", `${left},100 ${points} ${right},100`);
+      line.setAttribute("points", points);
+      area.style.color = line.style.color = colours[contestant] ?? "";
+      return [area, line];
+    }),
+  );
+  element("curves", SVGSVGElement).replaceChildren(...shapes);
 }

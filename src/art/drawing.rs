@@ -14,7 +14,7 @@ use super::{
         svg::Svg,
     },
     frame::Frame,
-    options::Options,
+    options::{Excerpt, Options},
     picture::{Geometry, Look, Picture, Size, notice, unprintable},
     scene::{Layout, Scene, SceneOptions},
     spelling::named,
@@ -94,6 +94,7 @@ pub(crate) struct Drawing {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Output {
     Gif(Picture),
+    Excerpt(Picture, Excerpt),
     Svg(Svg),
     Png(Picture, usize),
     Json(Facts),
@@ -115,7 +116,10 @@ impl Drawing {
         let (mut play, mut length) = (options.play, options.most_frames(&scene));
         play.rules = play.rules.normalised();
         let output = match format {
-            Format::Gif => Output::Gif(Picture::of(&scene, &look)),
+            Format::Gif => match options.delivery.excerpt {
+                Some(excerpt) => Output::Excerpt(Picture::of(&scene, &look), excerpt),
+                None => Output::Gif(Picture::of(&scene, &look)),
+            },
             Format::Svg => Output::Svg(Svg {
                 picture: Picture::of(&scene, &Look { scale: 1, ..look }),
                 when_dark: look.is_dark().is_none().then(|| look.colours_of(&scene, true)),
@@ -170,6 +174,14 @@ impl Drawing {
             Output::Gif(picture) => animate(Looping::new(picture), self.length, |length| {
                 round(&picture.geometry, length)
             }),
+            Output::Excerpt(picture, Excerpt { round, first, end }) => {
+                let timeline = match *round {
+                    Some(number) => Timeline::streamed(&self.scene, &self.play, number.into()),
+                    None => self.round(self.length),
+                };
+                let frames = timeline.take(*end).skip(*first);
+                gif::excerpt(picture, frames.map(|frame| picture.geometry.with_scoreboard(frame)))
+            }
             Output::Svg(svg) => {
                 animate(svg, self.length, |length| round(&svg.picture.geometry, length))
             }
@@ -191,6 +203,9 @@ impl Drawing {
         let cells = self.scene.days.len();
         let (frames, cell_lines, pixels) = match &self.output {
             Output::Gif(picture) => (self.length, self.length * picture.cell_lines(), 0),
+            Output::Excerpt(picture, Excerpt { first, end, .. }) => {
+                (*end, (end - first) * picture.cell_lines(), 0)
+            }
             Output::Png(picture, generation) => {
                 (generation + 1, picture.cell_lines(), picture.size().iter().product())
             }

@@ -61,6 +61,8 @@ pub(crate) struct Frame {
     pub is_contested: bool,
     /// Whether a whole page of a message stands on the board.
     pub shows_message: bool,
+    /// Whether the game only repeats itself, and nothing else acts on the board.
+    pub has_settled: bool,
     /// How long it stays.
     pub duration: Duration,
 }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, time::Duration};
 
 use gif::{DisposalMethod, Encoder, Extension, Repeat};
 
-use super::{Animation, lzw};
+use super::{Animation, animation::MOST_BYTES, lzw};
 use crate::art::{
     frame::{Frame, Shade},
     picture::{Background, Colours, Ink, Picture, Raster},
@@ -50,15 +50,21 @@ impl GifWriter {
         std::mem::take(self.encoder.get_mut())
     }
 
-    /// A comment with the generation and each owner's score, such as `12 80`.
+    /// A comment with the generation and each owner's score, such as `12 80`. Once the game has
+    /// settled, a comment `settled` goes before it.
     /// An image tells a script nothing, so this is how the page knows what it shows.
     pub fn note(&mut self, frame: &Frame) -> Vec<u8> {
         let numbers = [&frame.generation].into_iter().chain(&frame.scores).map(usize::to_string);
-        let text = numbers.collect::<Vec<_>>().join(" ");
-        self.encoder
-            .write_raw_extension(Extension::Comment.into(), &[text.as_bytes()])
-            .expect(VALID);
+        if frame.has_settled {
+            self.comment("settled");
+        }
+        self.comment(&numbers.collect::<Vec<_>>().join(" "));
         self.take()
+    }
+
+    fn comment(&mut self, text: &str) {
+        let comment = Extension::Comment.into();
+        self.encoder.write_raw_extension(comment, &[text.as_bytes()]).expect(VALID);
     }
 
     /// A frame that turns a picture of `before`, or an empty canvas, into one of `after`.
@@ -146,6 +152,21 @@ impl Animation for Looping<'_> {
     fn start_and_end(&self, _: &[Duration]) -> [Vec<u8>; 2] {
         [self.header.clone(), vec![TRAILER]]
     }
+}
+
+/// These frames, or as many as pass [`MOST_BYTES`] and then a comment `more`.
+pub(crate) fn excerpt(picture: &Picture, frames: impl Iterator<Item = Frame>) -> Vec<u8> {
+    let mut gif = Looping::new(picture);
+    let (mut bytes, mut before) = (gif.header.clone(), None);
+    for frame in frames {
+        if bytes.len() > MOST_BYTES {
+            gif.writer.comment("more");
+            break;
+        }
+        bytes.extend(gif.frame(before.as_ref(), &frame));
+        before = Some(frame);
+    }
+    [bytes, gif.writer.take(), vec![TRAILER]].concat()
 }
 
 /// A whole GIF of one picture.

@@ -53,13 +53,13 @@ pub(super) fn find(options: &Options) -> Vec<OptionError> {
         (
             contest && career,
             ["year", "vs"],
-            "one year at most with vs, where each person has one band",
+            "a single year together with vs, because each person has one band",
         ),
         (contest && has_layout, ["layout", "vs"], "only calendar or auto with vs"),
         (
             contest && immunity,
             ["game", "vs"],
-            "quad, two or classic with vs, where chance has no part",
+            "quad, two or classic together with vs, because a contest leaves nothing to chance",
         ),
         (
             source.vs.len() >= MOST_OWNERS,
@@ -69,7 +69,7 @@ pub(super) fn find(options: &Options) -> Vec<OptionError> {
         (
             calendars > MOST_CALENDARS,
             ["with", "year"],
-            "no more accounts than make 24 calendars, with year and vs",
+            "fewer accounts with this year: a picture holds 24 calendars, one for each account and year",
         ),
     ];
     let found = conflicts.into_iter().filter(|(is_found, ..)| *is_found);

@@ -2,12 +2,14 @@
 
 mod conflicts;
 mod error;
+mod excerpt;
 mod parameter;
 mod parts;
 mod table;
 mod values;
 
 pub use error::OptionError;
+pub(crate) use excerpt::Excerpt;
 pub(crate) use parameter::{Kind, Parameter};
 pub use parts::Options;
 pub(crate) use parts::{Style, Years};
@@ -45,14 +47,21 @@ impl Options {
     pub(crate) fn read(
         pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> (Self, Vec<OptionError>) {
-        let known = |(name, value): (_, _)| Some((Parameter::named(AsRef::as_ref(&name))?, value));
-        let mut given: Vec<_> = pairs.into_iter().filter_map(known).collect();
+        let (mut given, mut excerpt) = (Vec::new(), None);
+        for (name, value) in pairs {
+            match Parameter::named(name.as_ref()) {
+                Some(parameter) => given.push((parameter, value)),
+                None if name.as_ref() == excerpt::NAME => excerpt = Excerpt::parse(value.as_ref()),
+                None => {}
+            }
+        }
         // A style sets defaults, so it goes first.
         given.sort_by_key(|(parameter, _)| parameter.name != "style");
         let (mut options, mut errors) = (Self::default(), Vec::new());
         for (parameter, value) in given {
             errors.extend(parameter.read(&mut options, value.as_ref()).err());
         }
+        options.delivery.excerpt = excerpt;
         errors.extend(conflicts::find(&options));
         (options, errors)
     }

@@ -47,6 +47,25 @@ pub(super) fn shortened(text: &str, size: u8, room: usize) -> String {
     starts.take_while(|start| width_in_any_font(start, size) <= room).last().unwrap_or_default()
 }
 
+/// Each name shortened. Where two would read the same, the ellipsis stands for the start of the
+/// part that they share, so that what tells them apart stays.
+pub(super) fn shortened_apart(names: &[String], size: u8, room: usize) -> Vec<String> {
+    /// Of the shared part, the letters that are kept at each side of the ellipsis.
+    const KEPT: usize = 4;
+    let shorten = |name: &String| {
+        let short = shortened(name, size, room);
+        let alike =
+            names.iter().filter(|other| *other != name && shortened(other, size, room) == short);
+        let shared_with =
+            |other: &String| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+        let Some(shared) = alike.map(shared_with).min() else { return short };
+        let start: String = name.chars().take(KEPT).collect();
+        let rest: String = name.chars().skip(shared.saturating_sub(KEPT)).collect();
+        shortened(&format!("{start}…{rest}"), size, room)
+    };
+    names.iter().map(shorten).collect()
+}
+
 /// A line of text as how much of each pixel it covers, from 0 to 1.
 pub(super) struct Lettering {
     pub width: usize,

@@ -54,8 +54,9 @@ pub(super) struct Generations {
     sweep: Option<Sweep>,
     message: Option<Box<Message>>,
     sparks: Option<Box<Sparks>>,
-    /// Kept for as long as the round waits for the game to settle.
+    /// Kept until the game settles, which it never does with sparks.
     history: Option<History>,
+    ends_when_settled: bool,
     /// The latest generation's, or a contest's result once its message has begun.
     pub scores: Vec<usize>,
     next: usize,
@@ -71,7 +72,8 @@ impl Generations {
             sweep: play.sweep.then(|| Sweep::new(scene, length, round)),
             message: Message::new(scene, play).map(Box::new),
             sparks: play.sparks.then(|| Box::new(Sparks::new(scene, play.rules.decay, round))),
-            history: (play.replay && !play.sparks).then(History::default),
+            history: (!play.sparks).then(History::default),
+            ends_when_settled: play.replay,
             scores: Vec::new(),
             next: 0,
             length,
@@ -86,6 +88,14 @@ impl Generations {
     pub fn is_contested(&self) -> bool {
         let is_before_closing = self.next <= self.open_until().max(1);
         is_before_closing && !self.has_message_begun()
+    }
+
+    /// Whether the game repeats itself, and neither a contest's message nor the closing front
+    /// has stirred it up since.
+    pub fn has_settled(&self) -> bool {
+        let has_repeated = self.sparks.is_none() && self.history.is_none();
+        let is_decided = self.scene.is_contest() && self.has_message_begun();
+        has_repeated && !is_decided && self.next <= self.open_until()
     }
 
     /// Whether a whole page of the message stands in the latest generation.
@@ -145,14 +155,16 @@ impl Generations {
         can_tell.then_some(LINGER + for_message + self.closing_steps())
     }
 
-    /// Brings the round's end forward once the board repeats itself.
+    /// Notices that the board repeats itself, and with `replay` brings the round's end forward.
     fn watch_for_settling(&mut self, number: usize, levels: &[Level]) {
         if self.history.is_some()
             && let Some(steps) = self.steps_after_settling(number)
             && self.history.as_mut().is_some_and(|history| history.repeats(levels))
         {
             self.history = None;
-            self.length = self.length.min(number + steps);
+            if self.ends_when_settled {
+                self.length = self.length.min(number + steps);
+            }
         }
     }
 }

@@ -106,6 +106,7 @@ impl Iterator for Timeline {
             scores: self.generations.scores.clone(),
             is_contested: self.generations.is_contested(),
             shows_message: self.generations.shows_message(),
+            has_settled: self.generations.has_settled(),
             shades: self.shader.shade(&generation),
             duration: if generation.number == 0 { self.hold } else { self.delay },
         })

@@ -2,78 +2,25 @@
 
 use axum::response::Html;
 use fantoccini::key::Key;
-use serde_json::json;
 
 use super::{Browser, Engine, driver::checks};
 use crate::support::{
-    eventually,
     picture::{DEFAULT, Gif, Look, Picture},
     server::start,
     year::Year,
 };
 
-const WINTER_LIGHT: [u32; 5] = [0xeff2f5, 0xb6e3ff, 0x54aeff, 0x0969da, 0x0a3069];
+pub const WINTER_LIGHT: [u32; 5] = [0xeff2f5, 0xb6e3ff, 0x54aeff, 0x0969da, 0x0a3069];
 const WINTER_DARK: [u32; 5] = [0x151b23, 0x0c2d6b, 0x1158c7, 0x58a6ff, 0xcae8ff];
 const DIMMED: [u32; 5] = [0x2a313c, 0x1b4721, 0x2b6a30, 0x46954a, 0x6bc46d];
 /// The colour of GitHub's dimmed page.
 const DIMMED_PAGE: u32 = 0x212830;
 
-impl Browser {
-    async fn open_configurator(&self, url: &str) {
-        self.open(url).await;
-        self.value("document.querySelectorAll('details').forEach(d => d.open = true)").await;
-    }
-
-    /// Types over what a field holds.
-    async fn retype(&self, name: &str, keys: &str) {
-        let select_all = format!("{}a{}", Key::Control, Key::Null);
-        self.type_into(&format!("[name={name}]"), &format!("{select_all}{keys}")).await;
-    }
-
-    async fn choose(&self, name: &str, value: &str) {
-        self.click(&format!("[name={name}] [value={value}]")).await;
-    }
-
-    async fn await_address(&self, address: &str) {
-        self.until(&format!("location.pathname + location.search == '{address}'")).await;
-    }
-
-    async fn copied_snippet(&self) -> String {
-        let clipboard = json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] });
-        self.devtools("Browser.grantPermissions", clipboard).await;
-        self.click("[data-copy=picture]").await;
-        self.until("document.querySelector('[data-copy=picture]').textContent == 'Copied'").await;
-        self.value("navigator.clipboard.readText()").await
-    }
-
-    /// Presses the Download that shows, and takes the file.
-    async fn download(&self) -> (String, Vec<u8>) {
-        let shown = "[...document.querySelectorAll('[download]')].find(a => a.offsetWidth).id";
-        self.click(&format!("#{}", self.value(shown).await)).await;
-        let saved = || {
-            let files = std::fs::read_dir(self.downloads.path()).unwrap();
-            let mut names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
-            names.find(|name| name.ends_with(".png") || name.ends_with(".gif"))
-        };
-        eventually("the file is saved", async || saved().is_some()).await;
-        let name = saved().unwrap();
-        let path = self.downloads.path().join(&name);
-        let bytes = std::fs::read(&path).unwrap();
-        std::fs::remove_file(path).unwrap();
-        (name, bytes)
-    }
-
-    async fn await_painted(&self, css: &str, year: &Year, colours: [u32; 5], levels: &str) {
-        let what = format!("{css} shows the picture");
-        eventually(&what, async || self.painted(css, year, colours).await == levels).await;
-    }
-}
-
 /// Picks a theme, a format and a person, and compares all four pictures with the rule.
 async fn walk(browser: &Browser, theme: &str, format: &str, colours: [u32; 5]) -> Picture {
     let ((forge, server), year) = (start(&[]).await, Year::of("grace"));
     browser.open_configurator(&format!("{}/ada", server.url)).await;
-    browser.click(&format!("label:has([value={theme}])")).await;
+    browser.pick(theme).await;
     browser.choose("format", format).await;
     let generation = if format == "png" {
         browser.await_address(&format!("/ada?theme={theme}&format=png")).await;
@@ -89,8 +36,9 @@ async fn walk(browser: &Browser, theme: &str, format: &str, colours: [u32; 5]) -
     let levels = year.generations(generation + 1).remove(generation);
 
     browser.retype("user", "@Grace").await;
-    let (name, file) = browser.download().await;
-    assert_eq!(name, format!("grace.{format}"));
+    let path = browser.download().await;
+    assert!(path.ends_with(format!("grace.{format}")));
+    let file = std::fs::read(path).unwrap();
     let file = match format {
         "png" => Picture::from_png(&file),
         _ => Gif::decode(&file).pictures.remove(0),
@@ -129,15 +77,15 @@ async fn forge_login_and_year_stay_in_step(browser: &Browser) {
     let (forge, server) = start(&[]).await;
     forge.answer("/ada/calendar.json", "{}");
     browser.open_configurator(&format!("{}/-/demo", server.url)).await;
-    browser.retype("year", &format!("2019{}", Key::Enter)).await;
+    browser.enter("year", "2019").await;
     browser.choose("forge", "gitlab").await;
     browser.await_address("/-/demo?year=2019").await;
     browser.until("!configurator.ariaBusy").await;
-    browser.retype("user", &format!("ada{}", Key::Enter)).await;
-    browser.await_address("/gitlab/ada").await;
-    assert_eq!(browser.value("configurator.year.checkVisibility()").await, "false");
+    browser.enter("user", "ada").await;
+    browser.await_address("/gitlab/ada?year=2019").await;
+    assert!(!browser.copied_snippet().await.contains("year"));
 
-    browser.retype("user", &format!("https://github.com/grace{}", Key::Enter)).await;
+    browser.enter("user", "https://github.com/grace").await;
     browser.await_address("/grace?year=2019").await;
     let fields = "['forge', 'user', 'year'].map(name => configurator[name]).map(f => f.checkVisibility() && f.value)";
     assert_eq!(browser.value(fields).await, "github,grace,2019");
@@ -147,13 +95,13 @@ async fn a_late_answer_leaves_what_is_being_typed(browser: &Browser) {
     let (forge, server) = start(&[]).await;
     browser.open_configurator(&format!("{}/ada", server.url)).await;
     forge.hold("/grace/");
-    browser.retype("user", &format!("grace{}", Key::Enter)).await;
+    browser.enter("user", "grace").await;
     browser.retype("user", "de").await;
     browser
         .until("document.querySelector('[data-problem=user]').textContent.includes('time')")
         .await;
     forge.release();
-    browser.await_address("/grace").await;
+    browser.until("document.title.startsWith('grace')").await;
     browser.type_into("[name=user]", &format!("nse{}", Key::Enter)).await;
     browser.await_address("/dense").await;
     assert_eq!(forge.hits("/de/"), 0);
@@ -163,7 +111,7 @@ async fn back_from_a_link_within_the_page_keeps_address_and_page_together(browse
     let (_forge, server) = start(&[]).await;
     browser.open(&format!("{}/ada", server.url)).await;
     browser.click("[href='#embed']").await;
-    browser.click("label:has([value=nord])").await;
+    browser.pick("nord").await;
     browser.await_address("/ada?theme=nord").await;
     browser.client.back().await.unwrap();
     browser.await_address("/ada?theme=nord").await;
@@ -175,8 +123,13 @@ async fn own_colours_warn_of_the_other_scheme_and_come_back_after_a_theme(browse
     browser.retype("palette", "rgb(1,2,3), tan, blue, #ABC, 000").await;
     let palette = "palette=010203-d2b48c-0000ff-aabbcc-000000";
     browser.await_address(&format!("/ada?{palette}")).await;
-    assert!(browser.value("levels.textContent").await.contains("Light readers"));
-    browser.click("label:has([value=nord])").await;
+    assert!(
+        browser
+            .value("document.getElementById('shown-palette').textContent")
+            .await
+            .contains("Light readers")
+    );
+    browser.pick("nord").await;
     browser.await_address("/ada?theme=nord").await;
     browser.click("#restore").await;
     browser.await_address(&format!("/ada?theme=nord&{palette}")).await;
@@ -209,10 +162,8 @@ async fn every_mistake_is_explained_beside_its_field_in_its_labels_words(browser
 async fn a_contest_has_a_curve_and_a_score_for_each_person(browser: &Browser) {
     let (_forge, server) = start(&[]).await;
     browser.open_configurator(&format!("{}/ada?frames=5", server.url)).await;
-    browser.retype("vs", &format!("grace, linus{}", Key::Enter)).await;
+    browser.enter("vs", "grace, linus").await;
     browser.until("curves.querySelectorAll('polyline').length == 3").await;
-    browser.value("scrollTo(0, configurator.offsetTop + 400)").await;
-    browser.until("miniature.checkVisibility() && miniature.height == game.height").await;
     browser.type_into("#scrubber", &format!("{}{}", Key::Home, Key::End)).await;
     let scores = &server.get("/ada.json?frames=5&vs=grace&vs=linus").await.json()["scores"];
     let [ada, grace, linus] = ["ada", "grace", "linus"].map(|name| &scores[name][4]);

@@ -154,19 +154,34 @@ impl Browser {
         Picture::from_png(&self.client.screenshot().await.unwrap())
     }
 
+    /// An element's left edge, top edge and width in the window.
+    pub async fn place_as_it_is(&self, css: &str) -> [f64; 3] {
+        let place = format!(
+            "(r => [r.x, r.y, r.width])(document.querySelector('{css}').getBoundingClientRect())"
+        );
+        let numbers: Vec<f64> =
+            self.value(&place).await.split(',').map(|n| n.parse().unwrap()).collect();
+        numbers.try_into().unwrap()
+    }
+
+    /// The same, once it is scrolled into view.
+    pub async fn place(&self, css: &str) -> [f64; 3] {
+        self.value(&format!(
+            "document.querySelector('{css}').scrollIntoView({{ block: 'nearest' }})"
+        ))
+        .await;
+        self.place_as_it_is(css).await
+    }
+
     /// Each day's level, read from a screenshot of a picture of 53 labelled weeks; `?` for another colour.
     pub async fn painted(&self, css: &str, year: &Year, colours: [u32; 5]) -> String {
-        let place = format!(
-            "(e => (e.scrollIntoView({{ block: 'nearest' }}), (r => [r.x, r.y, r.width])(e.getBoundingClientRect())))(document.querySelector('{css}'))"
-        );
-        let place: Vec<f64> =
-            self.value(&place).await.split(',').map(|n| n.parse().unwrap()).collect();
+        let place = self.place(css).await;
         let (screen, zoom) = (self.screenshot().await, place[2] / 710.0);
         let level = |slot: usize| {
             let x = place[0] + zoom * (24 + slot / 7 * 13 + 5) as f64;
             let y = place[1] + zoom * (15 + slot % 7 * 13 + 5) as f64;
             let pixel = screen.pixel(x as usize, y as usize).unwrap();
-            let level = colours.iter().position(|&colour| is_near(colour, pixel));
+            let level = colours.iter().position(|&colour| is_near(colour, pixel, 3));
             level.map_or('?', |level| char::from(b'0' + level as u8))
         };
         (year.offset()..).take(year.levels.len()).map(level).collect()
@@ -174,8 +189,8 @@ impl Browser {
 }
 
 /// Scaling a picture may round a colour.
-fn is_near(a: u32, b: u32) -> bool {
-    a.to_be_bytes().into_iter().zip(b.to_be_bytes()).all(|(a, b)| a.abs_diff(b) <= 3)
+pub fn is_near(a: u32, b: u32, tolerance: u8) -> bool {
+    a.to_be_bytes().into_iter().zip(b.to_be_bytes()).all(|(a, b)| a.abs_diff(b) <= tolerance)
 }
 
 /// A browser outlives a driver that is killed, so the session is ended first, after a failure too.

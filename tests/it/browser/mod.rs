@@ -2,8 +2,13 @@
 
 mod configurator;
 mod driver;
+mod form;
+mod keeping;
+mod legibility;
 mod link;
 mod playing;
 mod reading;
+mod sameness;
+mod telling;
 
 use driver::{Browser, Engine};

@@ -18,7 +18,7 @@ const PAGE: &str = "/ada?replay=false&delay=200";
 const HAS_NOTE: &str = "document.getElementById('note')?.textContent.length > 0";
 
 /// The generation and the live cells that the readout gives, once it gives them.
-async fn readout(browser: &Browser) -> (usize, usize) {
+pub async fn readout(browser: &Browser) -> (usize, usize) {
     browser.until("readout.textContent.includes('alive')").await;
     let text = browser.value("readout.textContent").await;
     let mut numbers = text.split([' ', ',']).filter_map(|word| word.parse().ok());
@@ -57,7 +57,7 @@ pub async fn watch_from(browser: &Browser, least: usize, colours: [u32; 5]) {
     .await;
 }
 
-async fn reach(browser: &Browser, generation: usize) -> usize {
+pub async fn reach(browser: &Browser, generation: usize) -> usize {
     eventually("the game gets there", async || readout(browser).await.0 >= generation).await;
     readout(browser).await.0
 }
@@ -185,18 +185,10 @@ async fn a_step_in_a_later_lively_round_stays_in_that_round(browser: &Browser) {
     assert!(shown().await == paused, "a step there and back changed the picture");
 }
 
-async fn past_the_viewer_limit_the_finite_gif_plays_with_a_note(browser: &Browser) {
-    let (_forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
-    let _viewer = server.open("/ada.gif", &[]).await;
-    browser.open(&format!("{}{PAGE}", server.url)).await;
-    browser.until("note.textContent.includes('full')").await;
-    watch_from(browser, 0, LIGHT).await;
-}
-
 async fn a_failed_request_stops_neither_the_steps_nor_the_scrubber(browser: &Browser) {
     let (_forge, server) = start(&[]).await;
     browser.devtools("Network.enable", json!({})).await;
-    browser.devtools("Network.setBlockedURLs", json!({ "urls": ["*frames=*"] })).await;
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": ["*x-excerpt=*"] })).await;
     browser.open(&format!("{}{PAGE}", server.url)).await;
     reach(browser, 3).await;
     browser.click("#toggle").await;
@@ -224,7 +216,6 @@ async fn play_in(engine: Engine) {
         all.extend(checks![
             &browser,
             a_step_in_a_later_lively_round_stays_in_that_round,
-            past_the_viewer_limit_the_finite_gif_plays_with_a_note,
             a_failed_request_stops_neither_the_steps_nor_the_scrubber,
             a_change_of_scheme_keeps_the_generation,
         ]);

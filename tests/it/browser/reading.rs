@@ -18,7 +18,7 @@ use crate::support::{
     year::Year,
 };
 
-async fn the_home_page_plays_pauses_in_place_and_leads_to_the_lively_style(browser: &Browser) {
+async fn the_home_page_plays_pauses_in_place_and_leads_to_fireflies(browser: &Browser) {
     let (_forge, server) = start(&[]).await;
     browser.open(&server.url).await;
     let picture = async || browser.value("game.toDataURL?.()").await;
@@ -34,7 +34,9 @@ async fn the_home_page_plays_pauses_in_place_and_leads_to_the_lively_style(brows
 
     browser.type_into("#user", &format!("https://github.com/Ada{}", Key::Enter)).await;
     browser
-        .until("location.href.endsWith('/ada?style=lively') && document.readyState == 'complete'")
+        .until(
+            "location.href.endsWith('/ada?style=fireflies') && document.readyState == 'complete'",
+        )
         .await;
     browser.click("label:has([value=original])").await;
     browser.until("location.href.endsWith('/ada')").await;
@@ -122,8 +124,7 @@ async fn with_reduced_motion_the_svg_and_the_page_show_the_still_graph(browser: 
 
 async fn on_a_phone_nothing_overflows_and_touch_targets_are_44_pixels(browser: &Browser) {
     let (_forge, server) = start(&[]).await;
-    let phone = json!({ "width": 340, "height": 700, "deviceScaleFactor": 1, "mobile": false });
-    browser.devtools("Emulation.setDeviceMetricsOverride", phone).await;
+    browser.resize(340, 700).await;
     for path in ["/", "/ada?vs=grace", "/nobody"] {
         browser.open(&format!("{}{path}", server.url)).await;
         browser.value("document.querySelectorAll('details').forEach(d => d.open = true)").await;
@@ -164,7 +165,7 @@ async fn every_reader_gets_a_working_page() {
     let browser = Browser::start(Engine::Chromium).await;
     Browser::check_all(checks![
         &browser,
-        the_home_page_plays_pauses_in_place_and_leads_to_the_lively_style,
+        the_home_page_plays_pauses_in_place_and_leads_to_fireflies,
         the_pages_work_under_a_path_behind_nginx,
         the_page_that_waits_reloads_unless_the_reader_types,
         the_svg_in_an_img_shows_each_generation_light_and_dark,

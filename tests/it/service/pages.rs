@@ -80,7 +80,7 @@ async fn the_home_page_shows_a_career_and_a_contest_without_asking_a_forge() {
     };
     assert_eq!(board(career).await["board"].as_array().unwrap().len(), 5 * 7);
     assert_eq!(board(contest).await["scores"].as_object().unwrap().len(), 4);
-    assert!(select(&home, "#picture", None)[0].contains("/YOUR-LOGIN.svg?style=lively"));
+    assert!(select(&home, "#picture", None)[0].contains("/YOUR-LOGIN.svg?style=fireflies"));
     assert_eq!((forge.hits(""), select(&home, ".people", None).len()), (0, 0));
 }
 
@@ -89,7 +89,7 @@ async fn an_instance_with_an_allow_list_shows_its_people() {
     let (_forge, server) = start(&[("QUADLIFE_ALLOW_USERS", "Ada, gitlab/grace")]).await;
     for path in ["/", "/linus"] {
         let links = select(&server.get(path).await, ".people a", Some("href"));
-        assert_eq!(links, ["/ada?style=lively", "/gitlab/grace?style=lively"]);
+        assert_eq!(links, ["/ada?style=fireflies", "/gitlab/grace?style=fireflies"]);
     }
 }
 
@@ -106,6 +106,82 @@ async fn a_shared_link_has_an_opaque_card_of_1200_by_630() {
             Picture::from_png(&server.get(url.strip_prefix(&server.url).unwrap()).await.body);
         assert_eq!((card.width, card.height, card.pixel(0, 0)), (1200, 630, Some(0xffffff)));
     }
+}
+
+#[tokio::test]
+async fn the_home_pages_card_shows_fireflies_while_they_spell() {
+    let (_forge, server) = start(&[]).await;
+    let url = select(&server.get("/").await, "[property='og:image']", Some("content")).remove(0);
+    let path = url.strip_prefix(&server.url).unwrap();
+    let generation: usize = path.split_once("generation=").unwrap().1.parse().unwrap();
+    let png = async |path: &str| Picture::from_png(&server.get(path).await.body);
+    let card = png(path).await;
+    // Only a message stands still.
+    let later = path
+        .replace(&format!("generation={generation}"), &format!("generation={}", generation + 3));
+    assert!(card == png(&later).await && card != png(&format!("{path}&generation=0")).await);
+    assert!(path.contains("style=fireflies"));
+}
+
+#[tokio::test]
+async fn a_title_and_a_message_stay_text_in_the_page_and_in_every_snippet() {
+    let (_forge, server) = start(&[]).await;
+    let (title, message) = (r#"</textarea>"><b>${{ x }}) [a](b), #'"#, "a: (b), c # d");
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    let query = query.extend_pairs([("title", title), ("message", message)]).finish();
+    let page = server.get(&format!("/ada?style=fireflies&{query}")).await;
+    assert_eq!(select(&page, "[name=title], [name=message]", Some("value")), [message, title]);
+    for snippet in ["#picture", "#markdown", "#url", "#workflow"] {
+        let text = select(&page, snippet, None).remove(0).replace("&amp;", "&");
+        // Each of these would end a URL in HTML, a srcset, Markdown or the workflow's outputs.
+        let urls = text.split([' ', '"', '\n', '(', ')', ',', '#', '<', '$']);
+        let queries: Vec<&str> = urls.filter_map(|url| Some(url.split_once('?')?.1)).collect();
+        assert!(
+            !queries.is_empty() && queries.iter().all(|whole| whole.contains(&query)),
+            "{text}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_contest_shows_the_result_of_its_json() {
+    let (_forge, server) = start(&[]).await;
+    let query = "style=fireflies&vs=grace";
+    let result = &server.get(&format!("/ada.json?{query}")).await.json()["result"];
+    let winner = result["winner"].as_str().unwrap();
+    let [best, second] =
+        [winner, if winner == "ada" { "grace" } else { "ada" }].map(|name| &result["scores"][name]);
+    let told = format!(
+        "In a README, {winner} wins {best} to {second} at generation {}.",
+        result["generation"]
+    );
+    assert_eq!(select(&server.get(&format!("/ada?{query}")).await, "#result", None), [told]);
+}
+
+#[tokio::test]
+async fn the_rules_are_those_of_the_game_that_is_shown() {
+    let (_forge, server) = start(&[]).await;
+    let cases = [
+        ("", "drops one level", "glider"),
+        ("style=lively", "launches a glider", "dots"),
+        ("style=fireflies", "The game is the dots", "drops one level"),
+        ("rule=B36/S23", "B36/S23", "two or three"),
+        ("game=immunity", "immunity", "drops one level"),
+    ];
+    for (query, told, untold) in cases {
+        let rules =
+            select(&server.get(&format!("/-/demo?{query}")).await, "[aria-labelledby=rules]", None)
+                .remove(0);
+        assert!(rules.contains(told) && !rules.contains(untold), "{query}: {rules}");
+    }
+}
+
+#[tokio::test]
+async fn long_names_with_the_same_start_differ_in_the_scoreboard() {
+    let (_forge, server) = start(&[]).await;
+    let [one, two] = ["one", "two"].map(|end| format!("a-very-long-name-of-the-platform-{end}"));
+    let svg = server.get(&format!("/{one}.svg?vs={two}&frames=1&labels=false")).await;
+    assert_eq!(select(&svg, "text", None), ["a-ve…orm-one", "a-ve…orm-two"]);
 }
 
 /// The query that a browser sends for the page's form, untouched.
@@ -136,6 +212,8 @@ async fn every_parameter_comes_back_from_the_form_as_it_went_in() {
         &shade=density&sweep=true&sparks=true&delay=250&hold=0&replay=false&frames=7&generation=3&format=png",
         "game=immunity&max_age=5&max_immunity=7&recovery=true&procreate=0.25&random_seed=11",
         "style=lively&vs=-%2Fdemo-2&sweep=false&delay=1000&format=gif",
+        "style=fireflies&dots=false&dot_palette=ff0000-008000-0000ff-000000&title=A+%26+B&message=false&layout=auto&year=2020-",
+        "dots=true&message=Hi%2C+%7Bname%7D",
         "sweep=false&delay=1000&format=gif&rule=zz&scale=9&max_age=5",
     ];
     let sorted =
@@ -298,7 +376,7 @@ async fn a_mistake_is_explained_at_its_field_in_the_forms_words_and_the_rest_is_
         (
             "vs=b&layout=split",
             "layout",
-            r#"Layout cannot be "split". It takes only calendar with “Play against”."#,
+            r#"Layout cannot be "split". It takes only calendar or auto with “Play against”."#,
         ),
         (
             "palette=nord",

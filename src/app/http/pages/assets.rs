@@ -29,6 +29,7 @@ const ASSETS: &[(&str, &str, &[u8])] = &[
     asset!("/-/assets/", "style.css", "text/css; charset=utf-8"),
     asset!("/-/assets/", "colours.js", SCRIPT),
     asset!("/-/assets/", "configurator.js", SCRIPT),
+    asset!("/-/assets/", "curve.js", SCRIPT),
     asset!("/-/assets/", "dom.js", SCRIPT),
     asset!("/-/assets/", "gif.js", SCRIPT),
     asset!("/-/assets/", "layout.js", SCRIPT),

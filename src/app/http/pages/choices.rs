@@ -103,8 +103,15 @@ impl Choices {
         self.0.retain(|(key, _)| *key != name);
     }
 
-    pub fn without(&self, name: &str) -> Self {
-        Self(self.0.iter().filter(|(key, _)| *key != name).cloned().collect())
+    /// Without this choice or, if it lists accounts and some are at fault, without just those.
+    pub fn without(&self, name: &str, is_at_fault: impl Fn(&str) -> bool) -> Self {
+        let mut rest = self.clone();
+        rest.remove(name);
+        if takes_accounts(name) && self.accounts(name).any(&is_at_fault) {
+            let others = self.accounts(name).filter(|account| !is_at_fault(account));
+            others.for_each(|account| rest.add(name, account));
+        }
+        rest
     }
 
     /// Removes a switch unless its value is a mistake, and tells whether it was on.
@@ -181,9 +188,12 @@ impl Choices {
         Reading { options, format, mistakes }
     }
 
-    /// Leaves out the choice, or the one account in it, that gathering the graphs failed on.
-    /// Gives its name, or nothing if no choice is at fault.
-    pub fn leave_out_cause(&mut self, error: &ServiceError, sites: &Sites) -> Option<&'static str> {
+    /// The name of the choice that an error is due to, if it is due to one, and the other choices.
+    pub fn without_cause(
+        &self,
+        error: &ServiceError,
+        sites: &Sites,
+    ) -> Option<(&'static str, Self)> {
         let is_the_cause = |listed: &str| match error {
             ServiceError::Value(mistake) => mistake.value == quoted(listed),
             _ => Subject::parse(listed, Forge::GITHUB, sites)
@@ -193,13 +203,7 @@ impl Choices {
             ServiceError::Value(mistake) => self.get(mistake.name).map(|_| mistake.name)?,
             _ => ["vs", "with"].into_iter().find(|name| self.accounts(name).any(is_the_cause))?,
         };
-        let (causes, others): (Vec<_>, Vec<_>) =
-            self.accounts(name).map(String::from).partition(|listed| is_the_cause(listed));
-        self.remove(name);
-        if takes_accounts(name) && !causes.is_empty() {
-            others.iter().for_each(|account| self.add(name, account));
-        }
-        Some(name)
+        Some((name, self.without(name, is_the_cause)))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::site::Site;
 use crate::art::{
-    calendar::Graph,
-    drawing,
+    calendar::{Graph, Graphs},
+    drawing::{self, Drawing},
     format::Format,
     options::Options,
     picture::{Background, Geometry, Rgb},
-    scene::Layout,
+    scene::{Layout, Message},
 };
 
 /// GitHub's light, dark and dimmed pages. Ours are the first two.
@@ -108,19 +108,21 @@ impl Embed {
         self.finite_url(Format::Png, self.on_our_page(reader))
     }
 
-    /// The picture of a shared link.
-    pub fn card(&self) -> String {
+    /// The picture of a shared link. It shows the message, if there is one.
+    pub fn card(&self, graphs: &Graphs) -> String {
         let mut options = self.options.clone();
         options.scene.caption = true;
-        // Two half-years fill a card, where one year is a thin strip.
-        let is_one_band = options.source.vs.is_empty() && !options.source.years.is_career();
-        if is_one_band && options.scene.layout == Layout::default() && options.span.months > 6 {
-            options.scene.layout = Layout::Split;
+        if options.scene.layout == Layout::default() {
+            options.scene.layout = Layout::Auto;
         }
         let look = &mut options.look;
         (look.canvas, look.padding) = (Some(CARD_SIZE), CARD_PADDING);
         if look.colours().background == Background::Transparent {
             look.background = Some(look.theme.colours(look.is_dark() == Some(true)).background);
+        }
+        if self.format != Format::Png && options.scene.message != Message::None {
+            let round = Drawing::new(graphs, &options, Format::Json);
+            options.generation = round.message_generation().unwrap_or_default();
         }
         self.finite_url(Format::Png, options)
     }

@@ -38,13 +38,16 @@ pub(in crate::app::http) fn error(
     let typed = query.user.as_deref().unwrap_or(&path).replace(char::is_control, "");
     let subject = error.account().cloned().map_or(Subject::Demo(0), Subject::User);
     let mistakes = query.choices.read(&subject, &app.sites).mistakes.into_iter();
-    let errors: Vec<(&str, ServiceError)> =
-        [("user", error.clone())].into_iter().chain(mistakes.map(|m| (m.name, m.into()))).collect();
+    let errors: Vec<ServiceError> =
+        [error.clone()].into_iter().chain(mistakes.map(Into::into)).collect();
     let (_, code, heading) = error.summary();
     html(&ErrorPage {
         heading,
-        causes: errors.iter().map(|(_, error)| format!("{error}.")).collect(),
-        remarks: errors.iter().map(|(field, error)| Remark::of_error(field, error)).collect(),
+        causes: errors.iter().map(|error| format!("{error}.")).collect(),
+        remarks: errors
+            .iter()
+            .map(|error| Remark::of_error(error, &query.choices, &app.sites))
+            .collect(),
         advice: advice(code),
         reloads: error.reloads(),
         typed,

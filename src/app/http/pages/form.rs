@@ -23,12 +23,19 @@ const TILES: [&str; 2] = ["style", "theme"];
 const WITHOUT_A_FIELD: [&str; 3] = ["camo", "seed", "cachebust"];
 /// Each group's title, a hint of what it holds, and its fields. The last also gets any that are not listed.
 #[rustfmt::skip]
-const GROUPS: [(&str, &str, &[&str]); 5] = [
+const GROUPS: [(&str, &str, &[&str]); 6] = [
+    ("Words", "your name, a message, a caption", &["message", "title", "caption", "labels"]),
     ("Years and people", "a career, a team, a contest", &["year", "months", "layout", "with", "vs", "week_start", "tz"]),
-    ("Colours", "light or dark, or your own", &["dark", "background", "shade", "palette"]),
+    ("Colours", "light or dark, dots, or your own", &["dark", "background", "shade", "dots", "palette", "dot_palette"]),
     ("Motion", "speed, sweep and sparks", &["delay", "hold", "frames", "sweep", "sparks", "replay"]),
     ("Game", "other rules of life", &["game", "rule", "edges", "decay"]),
-    ("Image", "format, size and caption", &["format", "canvas", "padding", "scale", "generation", "labels", "caption"]),
+    ("Image", "format and size", &["format", "canvas", "padding", "scale", "generation"]),
+];
+const KNOWN_MESSAGES: [(&str, &str); 4] = [
+    ("true", "Your name, or a contest’s result"),
+    ("false", "No message"),
+    ("Hi, I am {name}", ""),
+    ("{total} commits", ""),
 ];
 const KNOWN_RULES: [(&str, &str); 7] = [
     ("B3/S23", "Conway’s Life"),
@@ -97,8 +104,8 @@ pub(super) struct StyleTile {
 
 pub(super) struct ThemeTile {
     pub name: &'static str,
-    /// The live colours for a light reader, and for a dark one.
-    pub forms: [[Rgb; 4]; 2],
+    /// The live colours and any dots over them, for a light reader and for a dark one.
+    pub forms: [([Rgb; 4], Option<[Rgb; 4]>); 2],
     pub chosen: bool,
 }
 
@@ -128,6 +135,9 @@ impl Field {
             if value.is_empty() && lacks_an_empty_entry { default.clone() } else { value.into() };
         let help = match kind {
             _ if *name == "dark" => "For every reader, or each one’s own".into(),
+            _ if *name == "message" => "The cells spell it once a round. {name} and {total} are \
+                filled in. Type false for none"
+                .into(),
             Kind::Number(least, most, _) if *most < u64::MAX => {
                 format!("{help} ({least} to {most})")
             }
@@ -136,7 +146,11 @@ impl Field {
         };
         let placeholder = match *name {
             "year" => "Last 12 months".into(),
-            "palette" | "background" => "The theme’s".into(),
+            "message" if default == "false" => "None".into(),
+            "message" if options.source.vs.is_empty() => "Your name".into(),
+            "message" => "The winner’s name".into(),
+            "title" => "Your login".into(),
+            "palette" | "dot_palette" | "background" => "The theme’s".into(),
             "with" | "vs" => "login, gitlab/login".into(),
             "frames" => options.usual_frames().to_string(),
             "canvas" => "The picture’s".into(),
@@ -151,7 +165,9 @@ impl Field {
     }
 
     pub fn class(&self) -> &'static str {
-        if matches!(self.name, "palette" | "with" | "vs") { "whole-row" } else { "" }
+        let is_long =
+            matches!(self.name, "palette" | "dot_palette" | "with" | "vs" | "message" | "title");
+        if is_long { "whole-row" } else { "" }
     }
 }
 
@@ -170,6 +186,7 @@ fn control(parameter: &Parameter, default: &str) -> Control {
             Control::Choice(entries([("", "The reader’s"), ("false", "Light"), ("true", "Dark")]))
         }
         ("year", _) => text(true, known_years()),
+        ("message", _) => text(false, entries(KNOWN_MESSAGES)),
         ("rule", _) => text(false, entries(KNOWN_RULES)),
         ("background", _) => text(false, entries([("transparent", "")])),
         (name, Kind::Switch(_)) if depends_on_the_style(name) => {
@@ -205,16 +222,20 @@ impl Form<'_> {
     }
 
     /// Each is shown by some months of the demo, in the chosen colours.
-    pub fn styles(&self) -> [StyleTile; 2] {
+    pub fn styles(&self) -> [StyleTile; 3] {
         let tile = |name, style, text| {
             let mut options = Options::in_style(style);
-            let Look { theme, dark, palette, background, .. } = self.reading.options.look;
-            options.look = Look { theme, dark, palette, background, padding: 3, ..options.look };
+            let Look { theme, dark, palette, dot_palette, background, .. } =
+                self.reading.options.look;
+            options.look =
+                Look { theme, dark, palette, dot_palette, background, padding: 3, ..options.look };
             (options.span.months, options.scene.labels) = (5, false);
+            options.play.hold = options.play.delay;
             let sample = Embed::new(self.site, &Subject::Demo(0).path(), options, Format::Svg);
             StyleTile { name, text, sample, chosen: style == self.reading.options.style }
         };
         [
+            tile("fireflies", Style::Fireflies, "Dots over your graph spell your name"),
             tile("lively", Style::Lively, "Quick and bright, in a seamless loop"),
             tile("original", Style::Original, "The plain game, a step a second"),
         ]
@@ -224,8 +245,9 @@ impl Form<'_> {
     pub fn themes(&self) -> Vec<ThemeTile> {
         let tile = |theme: Theme| {
             let forms = [false, true].map(|dark| {
-                let [_, live @ ..] = theme.colours(theme.is_dark().unwrap_or(dark)).levels;
-                live
+                let dark = theme.is_dark().unwrap_or(dark);
+                let [_, live @ ..] = theme.colours(dark).levels;
+                (live, self.reading.options.scene.dots.then(|| theme.dots(dark)))
             });
             let chosen = theme == self.reading.options.look.theme;
             ThemeTile { name: theme.name(), forms, chosen }
@@ -301,19 +323,22 @@ impl Form<'_> {
         })
     }
 
-    /// The five colours that this reader sees, for the pickers. In a contest, four are the people's.
-    /// The first may be `transparent`.
-    pub fn levels(&self, reader: Reader) -> String {
-        let Options { look, source, .. } = self.embed().options_for(reader);
-        let Colours { mut levels, hides_empty, .. } = look.colours();
-        if !source.vs.is_empty() {
-            levels[1..].copy_from_slice(&look.contestants(false, look.is_dark() == Some(true)));
-        }
-        let mut colours = levels.map(|colour| colour.to_string());
-        if hides_empty {
-            colours[0] = "transparent".into();
-        }
-        colours.join(" ")
+    /// What a field's pickers show this reader, with spaces between. A palette's first colour may
+    /// be `transparent`, and in a contest four colours are the people's.
+    pub fn picked(&self, name: &str, reader: Reader) -> String {
+        let Options { look, source, scene, .. } = self.embed().options_for(reader);
+        let Colours { levels: [empty, live @ ..], hides_empty, .. } = look.colours();
+        let (is_of_dots, dark) = (name == "dot_palette", look.is_dark() == Some(true));
+        let four = match is_of_dots {
+            _ if !source.vs.is_empty() && is_of_dots == scene.dots => {
+                look.contestants(scene.dots, dark)
+            }
+            true => look.dots(dark),
+            false => live,
+        };
+        let empty = if hides_empty { "transparent".into() } else { empty.to_string() };
+        let first = Some(empty).filter(|_| !is_of_dots);
+        first.into_iter().chain(four.map(|colour| colour.to_string())).collect::<Vec<_>>().join(" ")
     }
 
     /// Own colours have one form only, and people choose them while looking at one scheme.

@@ -23,7 +23,7 @@ use crate::{
         http::app::App,
     },
     art::{
-        calendar::{Graph, today},
+        calendar::{Graphs, today},
         format::Format,
         options::Options,
     },
@@ -36,7 +36,10 @@ struct HomePage<'a> {
     people: Vec<Person>,
     demo: &'a Embed,
     rules: Rules<'a>,
+    card: String,
     player: String,
+    /// On a phone two half-years fit, where one year would be too small to read.
+    narrow_player: String,
     examples: [Example; 2],
     /// With a place for the reader's login.
     snippet: String,
@@ -78,7 +81,8 @@ pub(in crate::app::http) fn home(app: &App, request: &Parts) -> Result<Arc<Paylo
 }
 
 fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
-    let (demo, people) = made_up(site, "")?;
+    let (demo, graphs) = made_up(site, "")?;
+    let people = graphs.people(&demo.options.span);
     let now = today().year();
     let career = Example {
         title: "A whole career",
@@ -94,7 +98,9 @@ fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
     html(&HomePage {
         site,
         people: site.people(app),
+        card: demo.card(&graphs),
         player: player::settings(&demo, &people, false),
+        narrow_player: player::settings(&made_up(site, "layout=split")?.0, &people, false),
         examples: [career, contest],
         snippet: snippets::picture(&yours),
         demo: &demo,
@@ -102,11 +108,13 @@ fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
     })
 }
 
-/// The demo in the lively style, and the people in it.
-fn made_up(site: &Site, query: &str) -> Result<(Embed, Vec<Graph>), ServiceError> {
-    let options = Options::from_query(&format!("style=lively&{query}"))?;
+/// The demo as fireflies, and its graphs.
+fn made_up(site: &Site, query: &str) -> Result<(Embed, Graphs), ServiceError> {
+    let options = Options::from_query(&format!("style=fireflies&{query}"))?;
     let graph = |person| Subject::Demo(person).graph(demo_years(person, &options.source.years));
-    let people: Vec<Graph> = (0..=options.source.vs.len() as u8).map(graph).collect();
+    let rivals = (1..=options.source.vs.len() as u8).map(graph).collect();
+    let graphs = Graphs { vs: rivals, ..graph(0).into() };
+    let people = graphs.people(&options.span);
     let embed = Embed::new(site, &Subject::Demo(0).path(), options, Format::Svg);
-    Ok((embed.sized_for(&people), people))
+    Ok((embed.sized_for(&people), graphs))
 }

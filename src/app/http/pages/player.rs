@@ -3,81 +3,58 @@
 use serde_json::{Value, json};
 
 use super::embed::{Embed, Reader};
-use crate::art::{calendar::Graph, drawing, format::Format, options::Options, scene::Scene};
+use crate::art::{calendar::Graph, drawing, format::Format, scene::Scene};
 
-/// The generations that the scrubber spans at most. Real years settle sooner.
-const FLAT_RECORDING: usize = 400;
+/// The generations that the scrubber spans of a round with no set end. Real years settle sooner.
+const FLAT_SPAN: usize = 400;
 /// A career's frames are many times as large.
-const TALL_RECORDING: usize = 150;
-/// A PNG's recording reaches one to two of these past its generation.
-const STILL_LEAD: usize = 100;
-const MOST_FRAMES: usize = 1000;
+const TALL_SPAN: usize = 150;
 
 pub(super) fn settings(embed: &Embed, people: &[Graph], opens_on_the_loop: bool) -> String {
-    let Options { play, generation, .. } = &embed.options;
+    let (options, scene) = (&embed.options, drawing::scene(people, &embed.options));
     let is_still = embed.format == Format::Png;
-    let contestants = if people.len() > 1 { people } else { &[] };
-    let scene = drawing::scene(people, &embed.options);
-    let sources = |reader| sources(embed, reader, &scene);
+    let goes_on = is_still && !options.is_still_in_round(&scene);
+    // One more than a whole round shows the player that the round ends.
+    let set_length = options.play.streamed_length(&scene).max(Some(options.most_frames(&scene)));
+    let open_length = if embed.shape() == "flat" { FLAT_SPAN } else { TALL_SPAN };
+    let sources = |reader| sources(embed, reader, &scene, goes_on);
     let settings = json!({
         "light": sources(Reader::Light),
         "dark": sources(Reader::Dark),
-        "contestants": contestants.iter().map(|person| &person.name).collect::<Vec<_>>(),
+        // Only a GIF says which generation it shows, so its excerpts stand in for other formats.
+        "readmeRound": match embed.format {
+            Format::Gif => Value::Null,
+            _ if goes_on => json!(0),
+            _ => json!("loop"),
+        },
+        "span": open_length.max(set_length.unwrap_or_default() + 1),
+        "contestants": scene.contestants,
         "readableWidth": embed.readable_width,
-        "longestFrameMs": play.delay.max(play.hold).as_millis() as u64,
-        "finite": is_still || opens_on_the_loop || embed.options.finite() == Some(true),
-        "still": is_still.then_some(generation),
+        "longestFrameMs": options.play.delay.max(options.play.hold).as_millis() as u64,
+        "finite": is_still || opens_on_the_loop || options.finite() == Some(true),
+        "still": is_still.then_some(options.generation),
     });
     settings.to_string()
 }
 
-fn sources(embed: &Embed, reader: Reader, scene: &Scene) -> Value {
+/// `goes_on` is for a still of the game as it goes on without end.
+fn sources(embed: &Embed, reader: Reader, scene: &Scene, goes_on: bool) -> Value {
     let mut options = embed.on_our_page(reader);
-    if embed.format == Format::Png {
-        play_as_a_still_does(&mut options, scene);
-    }
-    let finite_gif = |options: &Options| embed.finite_url(Format::Gif, options.clone());
-    // Only a GIF says which generation it shows, so it stands in for the other formats.
-    let readme =
-        if embed.format == Format::Gif { embed.image(reader) } else { finite_gif(&options) };
-    let round = if embed.format == Format::Png {
-        &options
-    } else {
-        &first_round(&options, scene, embed.shape() == "flat")
+    options.play.replay &= !goes_on;
+    let readme = match embed.format {
+        Format::Gif => embed.image(reader),
+        _ => embed.finite_url(Format::Gif, options.clone()),
     };
-
-    let mut endless = options.clone();
-    endless.delivery = Default::default();
-    endless.delivery.camo = Some(false);
-
     let seats = options.look.contestants(scene.dots, options.look.is_dark() == Some(true));
     let colours = seats[..scene.contestants.len()].iter().map(|colour| format!("#{colour}"));
+    let backdrop = format!("#{}", options.look.colours().background);
+
+    options.delivery = Default::default();
+    options.delivery.camo = Some(false);
     json!({
-        "stream": embed.url(Format::Gif, endless),
-        "round": finite_gif(round),
+        "live": embed.url(Format::Gif, options),
         "readme": readme,
-        "backdrop": format!("#{}", options.look.colours().background),
+        "backdrop": backdrop,
         "colours": colours.collect::<Vec<_>>(),
     })
-}
-
-/// The options of a finite GIF with the same frames as the stream's first round.
-fn first_round(options: &Options, scene: &Scene, is_flat: bool) -> Options {
-    let mut round = options.clone();
-    round.delivery = Default::default();
-    let longest = if is_flat { FLAT_RECORDING } else { TALL_RECORDING };
-    let length = options.play.streamed_length(scene).unwrap_or(longest);
-    if round.most_frames(scene) != length {
-        round.delivery.frames = Some(length);
-    }
-    round
-}
-
-/// A still shows the game going on, unless it falls in a round that a sweep closes.
-fn play_as_a_still_does(options: &mut Options, scene: &Scene) {
-    if !options.is_still_in_round(scene) {
-        let length = (options.generation / STILL_LEAD + 2) * STILL_LEAD;
-        options.delivery.frames = Some(length.min(MOST_FRAMES));
-        options.play.replay = false;
-    }
 }

@@ -17,6 +17,8 @@ pub(super) struct Remark {
     pub field: &'static str,
     pub kind: RemarkKind,
     pub text: String,
+    /// The choices without what it is about.
+    pub cleared: Choices,
 }
 
 /// Only a note lets Copy and Download go ahead.
@@ -44,7 +46,10 @@ impl RemarkKind {
 }
 
 impl Remark {
-    pub fn of_error(field: &'static str, error: &ServiceError) -> Self {
+    /// An error that is due to no choice is the login's.
+    pub fn of_error(error: &ServiceError, choices: &Choices, sites: &Sites) -> Self {
+        let (field, cleared) =
+            choices.without_cause(error, sites).unwrap_or(("user", choices.clone()));
         let kind = match error.summary().0.as_u16() {
             _ if error.reloads() => RemarkKind::Wait,
             400 | 404 => RemarkKind::Mistake,
@@ -55,7 +60,7 @@ impl Remark {
             // The rest of this message is about addresses.
             _ => error.to_string().split(". In an address").take(1).chain(["."]).collect(),
         };
-        Self { field, kind, text }
+        Self { field, kind, text, cleared }
     }
 }
 
@@ -72,12 +77,11 @@ pub(super) fn notes(
         let reason = why_unused(field, subject, reading, sites)?;
         Some(format!("{} is not used, because {reason}.", label(field)))
     };
+    let is_made_up =
+        |name: &str| matches!(Subject::parse(name, Forge::GITHUB, sites), Ok(Subject::Demo(_)));
     let made_up = |field| {
-        let is_made_up = |name: &&str| {
-            matches!(Subject::parse(name, Forge::GITHUB, sites), Ok(Subject::Demo(_)))
-        };
         let is_list = matches!(field, "with" | "vs") && subject.account().is_some();
-        let names: Vec<&str> = choices.accounts(field).filter(is_made_up).collect();
+        let names: Vec<&str> = choices.accounts(field).filter(|name| is_made_up(name)).collect();
         (is_list && !names.is_empty()).then(|| {
             let (label, names) = (label(field), names.join(", "));
             format!("{label} still has made-up people: {names}. Put real logins in their place.")
@@ -85,7 +89,12 @@ pub(super) fn notes(
     };
     let note = |field| {
         let text = unused(field).or_else(|| made_up(field))?;
-        Some(Remark { field, kind: RemarkKind::Note, text })
+        Some(Remark {
+            field,
+            kind: RemarkKind::Note,
+            text,
+            cleared: choices.without(field, is_made_up),
+        })
     };
     PARAMETERS.iter().filter_map(|parameter| note(parameter.name)).collect()
 }

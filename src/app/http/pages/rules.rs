@@ -2,7 +2,12 @@
 
 use super::embed::{Embed, Reader};
 use crate::{
-    art::{options::Parameter, picture::Rgb, timeline::GameName},
+    art::{
+        frame::Shade,
+        picture::{CELL, Dot, PITCH, RADIUS, Rgb},
+        scene::Message,
+        timeline::{GameName, Shading},
+    },
     life::Rule,
 };
 
@@ -20,31 +25,16 @@ pub(super) struct Card {
     pub text: &'static str,
 }
 
-/// A cell of a card's picture.
-pub(super) struct Cell {
-    pub x: usize,
-    pub y: usize,
-    pub shade: usize,
-}
-
-impl Card {
-    /// The nine cells, and to their right the middle one a generation later.
-    pub fn cells(&self) -> Vec<Cell> {
-        let cell = |(slot, digit): (usize, u8)| Cell {
-            x: slot % 3 * 17,
-            y: slot / 3 * 17,
-            shade: usize::from(digit - b'0'),
-        };
-        let after = Cell { x: 90, y: 17, shade: self.after.into() };
-        self.before.bytes().enumerate().map(cell).chain([after]).collect()
-    }
+/// A square with round corners, which may be so round that it is a dot.
+pub(super) struct Shape {
+    pub x: f32,
+    pub y: f32,
+    pub size: f32,
+    pub radius: f32,
+    pub colour: Rgb,
 }
 
 impl Rules<'_> {
-    fn value(&self, name: &str) -> String {
-        Parameter::named(name).map(|p| p.value(&self.embed.options)).unwrap_or_default()
-    }
-
     fn game(&self) -> GameName {
         self.embed.options.play.rules.game
     }
@@ -55,10 +45,12 @@ impl Rules<'_> {
 
     /// What the four shades stand for, from the faintest. Nothing if they are the game's levels.
     fn meanings(&self) -> Option<[&'static str; 4]> {
-        match self.value("shade").as_str() {
-            "age" => Some(["Just died, not counted", "Older", "Young", "Newborn"]),
-            "density" => Some(["Just died, not counted", "Lonely", "Three neighbours", "Crowded"]),
-            _ => None,
+        match self.embed.options.play.shading {
+            Shading::Age => Some(["Just died, not counted", "Older", "Young", "Newborn"]),
+            Shading::Density => {
+                Some(["Just died, not counted", "Lonely", "Three neighbours", "Crowded"])
+            }
+            Shading::Level => None,
         }
     }
 
@@ -66,15 +58,34 @@ impl Rules<'_> {
         self.meanings().is_some()
     }
 
-    /// An empty cell's colour, and those of the four shades, as this reader sees them.
-    pub fn colours(&self, reader: Reader) -> [Rgb; 5] {
-        self.embed.on_our_page(reader).look.colours().levels
+    /// A cell of this strength as this reader sees it. With dots, a live one is just its dot.
+    fn shape(&self, reader: Reader, [column, row]: [usize; 2], strength: u8) -> Shape {
+        let look = self.embed.on_our_page(reader).look;
+        let dot = Dot::of(Shade::new(0, strength), false).filter(|_| self.embed.options.scene.dots);
+        let (size, radius, colour) = match dot {
+            Some(dot) => {
+                let colours = look.dots(look.is_dark() == Some(true));
+                (2.0 * dot.radius(), dot.radius(), colours[dot.colour])
+            }
+            None => (CELL as f32, RADIUS as f32, look.colours().levels[usize::from(strength)]),
+        };
+        let [x, y] = [column, row].map(|place| (place * PITCH) as f32 + (CELL as f32 - size) / 2.0);
+        Shape { x, y, size, radius, colour }
     }
 
-    /// Each shade's colour and meaning, from the strongest.
-    pub fn key(&self, reader: Reader) -> Vec<(Rgb, &'static str)> {
-        let [_, shades @ ..] = self.colours(reader);
-        self.meanings().iter().flat_map(|words| shades.into_iter().zip(*words).rev()).collect()
+    /// Each shade and its meaning, from the strongest.
+    pub fn key(&self, reader: Reader) -> Vec<(Shape, &'static str)> {
+        let shapes = || (1..5).map(|strength| self.shape(reader, [0, 0], strength));
+        self.meanings().iter().flat_map(|words| shapes().zip(*words).rev()).collect()
+    }
+
+    /// A card's nine cells, and to their right the middle one a generation later.
+    pub fn picture(&self, card: &Card, reader: Reader) -> Vec<Shape> {
+        let before = card.before.bytes().enumerate();
+        let before = before.map(|(slot, digit)| ([slot % 3, slot / 3], digit - b'0'));
+        let on_an_empty_cell =
+            |(place, strength)| [0, strength].map(|strength| self.shape(reader, place, strength));
+        before.chain([([5, 1], card.after)]).flat_map(on_an_empty_cell).collect()
     }
 
     /// Conway's rule as pictures. Any other is told by [`Self::paragraphs`].
@@ -110,7 +121,8 @@ impl Rules<'_> {
             card("102000030", 4, "It is born.", text)
         } else {
             let text = "An empty cell with just three live neighbours comes alive.";
-            card("303000030", 3 + u8::from(self.value("shade") == "age"), "It is born.", text)
+            let shows_age = self.embed.options.play.shading == Shading::Age;
+            card("303000030", 3 + u8::from(shows_age), "It is born.", text)
         };
         vec![stays, ends, is_born]
     }
@@ -122,7 +134,9 @@ impl Rules<'_> {
             "In the rule {rule}, the digits after B are the numbers of live neighbours with which \
              a cell is born, and those after S the numbers with which it stays alive."
         );
+        let scene = &self.embed.options.scene;
         let paragraphs = [
+            (scene.dots, "The squares are the real days, and never change. The game is the dots."),
             (rule != Rule::CONWAY, other_rule.as_str()),
             (
                 self.game() == GameName::Immunity,
@@ -134,8 +148,15 @@ impl Rules<'_> {
                 "Each person starts in a band of their own, and a newborn belongs to whoever owns \
                  most of its parents. A person’s score is their live cells.",
             ),
-            (play.sweep, "One front brings the graph to life, and another brings it back."),
+            (
+                play.sweep,
+                "The game starts behind a front that crosses the graph, and ends behind another.",
+            ),
             (play.sparks, "When little moves, a day with contributions launches a glider."),
+            (
+                scene.message != Message::None,
+                "Once a round the cells spell a message, and then its letters come alive.",
+            ),
             (
                 play.replay && !play.sparks,
                 "When the game has settled, it starts again from the graph.",

@@ -43,7 +43,7 @@ impl Site {
     pub fn people(&self, app: &App) -> Vec<Person> {
         let accounts = app.allowed.iter().flat_map(|list| &list.listed);
         let person =
-            |name: String| Person { page: format!("{}/{name}?style=lively", self.path), name };
+            |name: String| Person { page: format!("{}/{name}?style=fireflies", self.path), name };
         accounts.map(ToString::to_string).map(person).collect()
     }
 }

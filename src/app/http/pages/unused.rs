@@ -6,14 +6,15 @@ use crate::{
     app::forge::{Forge, Sites, Subject},
     art::{
         format::Format,
-        options::{IMMUNITY_PARAMETERS, Parameter},
+        options::IMMUNITY_PARAMETERS,
+        scene::{Layout, Message},
         timeline::GameName,
     },
 };
 
 /// Whether the form hides this field for as long as it is both unused and empty.
 pub(super) fn is_shown_on_demand(name: &str) -> bool {
-    IMMUNITY_PARAMETERS.contains(&name) || name == "generation"
+    IMMUNITY_PARAMETERS.contains(&name) || matches!(name, "generation" | "dot_palette")
 }
 
 /// The reason, as a clause that can follow "because".
@@ -24,7 +25,8 @@ pub(super) fn why_unused(
     sites: &Sites,
 ) -> Option<String> {
     let is_immunity = options.play.rules.game == GameName::Immunity;
-    let is_square = || Parameter::named("layout").is_some_and(|p| p.value(options) == "square");
+    let scene = &options.scene;
+    let shows_a_name = scene.caption || scene.message != Message::None || *format == Format::Svg;
     let has_times = || {
         let listed = options.source.with.iter().chain(&options.source.vs);
         let others = listed.filter_map(|name| Subject::parse(name, Forge::GITHUB, sites).ok());
@@ -35,7 +37,12 @@ pub(super) fn why_unused(
         "year" if !subject.has_past_years() => {
             return Some(format!("{} tells only the last 12 months", subject.account()?.forge));
         }
-        "week_start" if is_square() => "a square has no weeks",
+        "week_start" if scene.layout == Layout::Square => "a square has no weeks",
+        "layout" if scene.layout == Layout::Auto && options.look.canvas.is_none() => {
+            "Auto chooses by the canvas, and none is set"
+        }
+        "dot_palette" if !scene.dots => "the dots are off",
+        "title" if !shows_a_name => "the picture has neither a caption nor a message",
         "tz" if !has_times() => "only Codeberg tells the time of a contribution",
         "rule" | "decay" | "edges" if is_immunity => "the immunity game has rules of its own",
         _ if IMMUNITY_PARAMETERS.contains(&name) && !is_immunity => {

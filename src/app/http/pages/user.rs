@@ -23,6 +23,8 @@ use crate::{
     },
     art::{
         calendar::{Graph, Graphs},
+        drawing::Drawing,
+        format::Format,
         options::Options,
     },
 };
@@ -33,8 +35,8 @@ pub(in crate::app::http) struct UserPage {
     query: Query,
     reading: Reading,
     graphs: Graphs,
-    /// What was left out, by the name of its field.
-    errors: Vec<(&'static str, ServiceError)>,
+    /// One for each thing that was left out.
+    errors: Vec<ServiceError>,
 }
 
 #[derive(Template)]
@@ -46,6 +48,9 @@ struct Markup<'a> {
     embed: &'a Embed,
     choices: &'a Choices,
     remarks: &'a [Remark],
+    card: String,
+    /// How a contest ends.
+    result: Option<String>,
     player: String,
     form: Form<'a>,
     rules: Rules<'a>,
@@ -79,21 +84,21 @@ impl UserPage {
             options.source.cachebust = query.fetches_again;
             match graphs_for(options).await {
                 Ok(graphs) => {
-                    let mistakes = reading.mistakes.iter().map(|m| (m.name, m.clone().into()));
+                    let mistakes = reading.mistakes.iter().map(|mistake| mistake.clone().into());
                     let errors = mistakes.chain(failures).collect();
                     return Ok(Self { subject, query, reading, graphs, errors });
                 }
-                Err(error) => match usable.leave_out_cause(&error, sites) {
-                    Some(field) => failures.push((field, error)),
-                    None => return Err(error),
-                },
+                Err(error) => {
+                    usable = usable.without_cause(&error, sites).ok_or_else(|| error.clone())?.1;
+                    failures.push(error);
+                }
             }
         }
     }
 
     /// The first error that the page explains. The page is sent with its status and headers.
     pub fn error(&self) -> Option<&ServiceError> {
-        self.errors.first().map(|(_, error)| error)
+        self.errors.first()
     }
 
     pub fn build(&self, app: &App, request: &Parts) -> Result<Payload, ServiceError> {
@@ -102,7 +107,7 @@ impl UserPage {
         let (site, people) = (&Site::new(app, &request.headers), graphs.people(&options.span));
         let embed = &Embed::new(site, &subject.path(), options.clone(), *format).sized_for(&people);
         let choices = &query.choices;
-        let of_errors = errors.iter().map(|(field, error)| Remark::of_error(field, error));
+        let of_errors = errors.iter().map(|error| Remark::of_error(error, choices, &app.sites));
         let remarks: &Vec<Remark> =
             &of_errors.chain(remarks::notes(choices, subject, reading, &app.sites)).collect();
         html(&Markup {
@@ -112,6 +117,8 @@ impl UserPage {
             embed,
             choices,
             remarks,
+            card: embed.card(graphs),
+            result: result(graphs, options),
             player: player::settings(embed, &people, query.opens_on_the_loop),
             form: Form {
                 site,
@@ -160,7 +167,20 @@ fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) ->
              Work in private counts only if the profile is set to show it."
         } else {
             "Nothing moves because this graph has no contributions, and so no live cell. \
-             Try the lively style or another year. Work in private counts only if the profile is set to show it."
+             Try another style or another year. Work in private counts only if the profile is set to show it."
         }),
     }
+}
+
+/// "In a README, ada wins 118 to 81 at generation 104." A stream's later rounds may end otherwise.
+fn result(graphs: &Graphs, options: &Options) -> Option<String> {
+    if graphs.vs.is_empty() {
+        return None;
+    }
+    let result = Drawing::new(graphs, options, Format::Json).result()?;
+    let mut scores: Vec<usize> = result.scores.iter().map(|(_, score)| *score).collect();
+    scores.sort_unstable();
+    let [.., second, best] = scores[..] else { return None };
+    let outcome = result.winner.map_or("it is a tie,".into(), |winner| format!("{winner} wins"));
+    Some(format!("In a README, {outcome} {best} to {second} at generation {}.", result.generation))
 }
