@@ -42,43 +42,59 @@ pub(crate) enum ServiceError {
     Internal,
 }
 
+/// How one kind of error is told.
+#[derive(Clone, Copy)]
+pub(crate) struct ErrorKind {
+    pub status: StatusCode,
+    /// For `X-Quadlife-Error` and the metrics.
+    pub code: &'static str,
+    pub heading: &'static str,
+    /// What a page's reader can do about it.
+    pub advice: &'static str,
+}
+
+const MEND: &str = "Mend the address, or press Play to go on without what is wrong.";
+const TYPE_A_LOGIN: &str = "Type a login below, or paste the address of a profile.";
+const CHECK_SPELLING: &str = "Check the spelling. On another forge, write gitlab/LOGIN or \
+    codeberg/LOGIN. An organisation or a private profile has no graph to play.";
+const ASK_OWNER: &str = "Ask its owner to add the name, or choose one of these people.";
+const GOES_ON: &str = "This page goes on by itself as soon as it can.";
+const AT_THE_FORGE: &str = "The trouble is at the forge, and usually passes. Press Play to try \
+    again, and if it lasts, look at the forge’s status page.";
+const MAINTENANCE: &str = "The forge may be down for maintenance, so press Play to try again in a \
+    minute. If it lasts, tell this instance’s owner: quadlife may need an update.";
+const TELL_OWNER: &str = "Press Play to try again, and tell this instance’s owner if it lasts.";
+const WAIT: &str = "Wait a minute, then press Play to try again.";
+
 impl ServiceError {
-    /// The status, the short code for `X-Quadlife-Error`, and a heading.
-    pub fn summary(&self) -> (StatusCode, &'static str, &'static str) {
-        use StatusCode as Status;
-        match self {
-            Self::Value(_) => (Status::BAD_REQUEST, "bad-value", "Bad value"),
-            Self::Name(NameError::Login { .. }) => {
-                (Status::BAD_REQUEST, "bad-login", "Not a login")
-            }
-            Self::Name(NameError::Unknown(_) | NameError::Organisation) => {
-                (Status::NOT_FOUND, "no-route", "Nothing here")
-            }
-            Self::NotAllowed(_) => (Status::NOT_FOUND, "not-allowed", "Not on this instance"),
-            Self::Fetch(_, error) => {
-                let (status, heading) = match error {
-                    FetchError::NotFound => (Status::NOT_FOUND, "No such user"),
-                    FetchError::Limited(_) | FetchError::Busy => {
-                        (Status::SERVICE_UNAVAILABLE, "Try again shortly")
-                    }
-                    FetchError::Failed(_) | FetchError::Refused(_) | FetchError::Markup(_) => {
-                        (Status::BAD_GATEWAY, "Could not get the graph")
-                    }
-                    FetchError::TooSlow => (Status::GATEWAY_TIMEOUT, "The forge is too slow"),
-                };
-                (status, error.code(), heading)
-            }
-            Self::StillFetching(_) => {
-                (Status::GATEWAY_TIMEOUT, "fetching", "Fetching, reload in a moment")
-            }
-            Self::Lacking { cause, .. } => cause.summary(),
-            Self::TooManyMisses(_) => {
-                (Status::TOO_MANY_REQUESTS, "too-many-misses", "Too many unknown names")
-            }
-            Self::Overloaded => (Status::SERVICE_UNAVAILABLE, "render-limit", "Try again shortly"),
-            Self::Restarting => (Status::SERVICE_UNAVAILABLE, "restarting", "Try again shortly"),
-            Self::Internal => (Status::INTERNAL_SERVER_ERROR, "internal", "Something broke"),
-        }
+    pub fn kind(&self) -> ErrorKind {
+        let (status, code, heading, advice) = match self {
+            Self::Lacking { cause, .. } => return cause.kind(),
+            Self::Value(_) => (400, "bad-value", "Bad value", MEND),
+            Self::Name(NameError::Login { .. }) => (400, "bad-login", "Not a login", TYPE_A_LOGIN),
+            Self::Name(_) => (404, "no-route", "Nothing here", TYPE_A_LOGIN),
+            Self::NotAllowed(_) => (404, "not-allowed", "Not on this instance", ASK_OWNER),
+            Self::Fetch(_, error) => match error {
+                FetchError::NotFound => (404, error.code(), "No such user", CHECK_SPELLING),
+                FetchError::Limited(_) | FetchError::Busy => {
+                    (503, error.code(), "Try again shortly", WAIT)
+                }
+                FetchError::Failed(_) | FetchError::Refused(_) => {
+                    (502, error.code(), "Could not get the graph", AT_THE_FORGE)
+                }
+                FetchError::Markup(_) => {
+                    (502, error.code(), "Could not get the graph", MAINTENANCE)
+                }
+                FetchError::TooSlow => (504, error.code(), "The forge is too slow", AT_THE_FORGE),
+            },
+            Self::StillFetching(_) => (504, "fetching", "Fetching, reload in a moment", GOES_ON),
+            Self::TooManyMisses(_) => (429, "too-many-misses", "Too many unknown names", WAIT),
+            Self::Overloaded => (503, "render-limit", "Try again shortly", WAIT),
+            Self::Restarting => (503, "restarting", "Try again shortly", GOES_ON),
+            Self::Internal => (500, "internal", "Something broke", TELL_OWNER),
+        };
+        let status = StatusCode::from_u16(status).expect("it has three digits");
+        ErrorKind { status, code, heading, advice }
     }
 
     fn cause(&self) -> &Self {

@@ -1,248 +1,162 @@
-//! Gathering every calendar that a request names, side by side. A picture gets all of them, or
-//! the error of one that is missing.
+//! Gathering the graphs of everyone whom a request names. A picture gets all of their calendars,
+//! or the error of one that is missing.
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::future::{try_join, try_join_all};
-
 use super::{
-    cache::{CalendarKey, Calendars, Demand, FirstYears, Found, RedisStore},
+    accounts::{Accounts, Found, Lack, Period, Want},
     error::ServiceError,
-    forge::{Account, FetchError, Forges, Subject, Subjects, demo_years},
-    limits::{Budget, Client, Deadline},
-    metrics::Metrics,
+    forge::{Account, FetchError, Subject, Subjects, demo_years},
+    limits::{Client, Deadline},
 };
 use crate::art::{
-    calendar::{Activity, CalendarError, Graph, Graphs, MOST_CALENDARS, Zone, today},
+    calendar::{Calendar, CalendarError, Graph, Graphs, MOST_CALENDARS, Zone, career_start, today},
     options::{OptionError, Options, Years},
 };
 
-/// Where `year=all` starts to look if the forge does not tell.
-const GITHUBS_FIRST_YEAR: i16 = 2008;
-
-pub(crate) struct Gatherer {
-    pub calendars: Arc<Calendars>,
-    first_years: FirstYears,
-}
-
-#[derive(Clone)]
 pub(crate) struct Gathered {
     pub graphs: Graphs,
-    /// Until the first of them goes stale.
+    /// Until the first calendar goes stale.
     pub fresh_for: Duration,
-    /// Where each calendar came from, in the order of `graphs`. Made-up ones came from nowhere.
-    sources: Vec<Option<(CalendarKey, Demand)>>,
-}
-
-/// One account's calendars, oldest first.
-struct Career {
-    calendars: Vec<Found>,
-    sources: Vec<Option<(CalendarKey, Demand)>>,
+    /// What was wanted for each graph, in their order. Made-up people's came from nowhere.
+    wants: Vec<Option<Want>>,
 }
 
 /// The gathering for one request.
-struct Gathering<'a> {
-    gatherer: &'a Gatherer,
-    subjects: &'a Subjects,
-    options: &'a Options,
-    client: Client,
-    deadline: Deadline<'a>,
+pub(crate) struct Gathering<'a> {
+    pub accounts: &'a Arc<Accounts>,
+    pub subjects: &'a Subjects,
+    pub options: &'a Options,
+    pub client: Client,
+    pub deadline: Deadline<'a>,
 }
 
-impl Gatherer {
-    pub fn new(
-        forges: Forges,
-        redis: Option<Arc<RedisStore>>,
-        ttl: Duration,
-        budget: Budget,
-        metrics: Arc<Metrics>,
-    ) -> Self {
-        let forges = Arc::new(forges);
-        Self {
-            first_years: FirstYears::new(Arc::clone(&forges), budget),
-            calendars: Calendars::new(forges, redis, ttl, budget, metrics),
+impl Gathering<'_> {
+    pub async fn everyone(&self) -> Result<Gathered, ServiceError> {
+        let accounts = self.subjects.all().map(Subject::account);
+        let mut wants: Vec<_> = accounts.map(|account| Some(self.want(account?))).collect();
+        let years = match &self.options.source.years {
+            // Boxed, so that an ordinary request does not carry this future's size.
+            Years::All => Box::pin(self.career_years(&mut wants[..self.merged_count()])).await?,
+            years => years.clone(),
+        };
+        let period = years.range().map_or(Period::Rolling, Period::Years);
+        let (mut graphs, fresh_for) = self.graphs(&mut wants, &period, &years).await?;
+        let vs = graphs.split_off(self.merged_count());
+        let graphs = Graphs { with: graphs.split_off(1), own: graphs.remove(0), vs };
+        match self.lacks_counts(&graphs) {
+            Some(lack) => Err(self.explain(lack)),
+            None => Ok(Gathered { graphs, fresh_for, wants }),
         }
     }
 
-    pub async fn gather(
-        &self,
-        subjects: &Subjects,
-        options: &Options,
-        client: Client,
-        deadline: Deadline<'_>,
-    ) -> Result<Gathered, ServiceError> {
-        Gathering { gatherer: self, subjects, options, client, deadline }.everyone().await
+    /// The first person's accounts. They come first among the subjects.
+    fn merged_count(&self) -> usize {
+        1 + self.subjects.with.len()
     }
 
+    fn want(&self, account: &Account) -> Want {
+        let needs_times = account.forge.has_times() && self.options.span.zone != Zone::Utc;
+        // A merge, and a contest across forges, work out the levels from the counts.
+        let mut others = self.subjects.all().filter_map(Subject::account);
+        let needs_counts =
+            self.merged_count() > 1 || others.any(|other| other.forge != account.forge);
+        self.accounts.want(account, needs_times || needs_counts, self.options.source.cachebust)
+    }
+
+    /// The graphs of the first subjects, one for each want, and how long they are all fresh.
+    async fn graphs(
+        &self,
+        wants: &mut [Option<Want>],
+        period: &Period,
+        years: &Years,
+    ) -> Result<(Vec<Graph>, Duration), ServiceError> {
+        wants.iter_mut().flatten().for_each(|want| want.period = period.clone());
+        let real: Vec<Want> = wants.iter().flatten().cloned().collect();
+        let found = self.accounts.get(&real, self.client, self.deadline).await;
+        let found = found.map_err(|lack| self.explain(lack))?;
+        let fresh_for = found.iter().flatten().map(|found| found.fresh_for).min();
+        let mut found = found.into_iter();
+        let graph = |subject: &Subject| match subject {
+            Subject::Demo(person) => subject.graph(demo_years(*person, years)),
+            Subject::User(_) => subject.graph(Found::calendars(found.next().unwrap_or_default())),
+        };
+        let graphs = self.subjects.all().take(wants.len()).map(graph).collect();
+        Ok((graphs, fresh_for.unwrap_or(Duration::MAX)))
+    }
+
+    /// What `year=all` comes to, by the contributions in any of the first person's accounts.
+    async fn career_years(&self, merged: &mut [Option<Want>]) -> Result<Years, ServiceError> {
+        let (this_year, accounts) = (today().year(), self.subjects.all().count());
+        // One year more than fits shows that a career is too long.
+        let longest = (MOST_CALENDARS / accounts + 1).min(MOST_CALENDARS) as i16;
+        let period = Period::Career(this_year + 1 - longest..=this_year);
+        let (graphs, _) = self.graphs(merged, &period, &Years::All).await?;
+
+        let is_active = |year: &&Calendar| year.levels().iter().any(|day| day.is_alive());
+        let active = graphs.iter().flat_map(Graph::calendars).filter(is_active);
+        let active: Vec<i16> = active.map(|year| year.first().year()).collect();
+        let first = career_start(&active, this_year).unwrap_or(this_year);
+        let years = (first..=this_year).len();
+        if years * accounts > MOST_CALENDARS {
+            let others = match MOST_CALENDARS / years - 1 {
+                0 => "no other account".into(),
+                1 => "1 other account at most".into(),
+                others => format!("{others} other accounts at most"),
+            };
+            let takes = format!(
+                "{others} with year=all, because each has {years} years and a picture holds {MOST_CALENDARS}"
+            );
+            let with = self.options.source.with.join(",");
+            return Err(OptionError::new("with", takes, &with).beside("year").into());
+        }
+        Ok(Years::Range(first..=this_year))
+    }
+
+    fn lacks_counts(&self, Graphs { own, with, .. }: &Graphs) -> Option<Lack> {
+        let merged = [own].into_iter().chain(with).filter(|_| !with.is_empty());
+        merged.zip(self.subjects.all()).find_map(|(graph, subject)| {
+            graph.years.iter().find(|year| !year.has_counts())?;
+            let account = subject.account()?.clone();
+            let flaw = CalendarError("it has no counts, which merging needs".into());
+            let cause = ServiceError::Fetch(account.clone(), flaw.into());
+            Some(Lack { account, year: None, cause })
+        })
+    }
+
+    /// Where there are several calendars, the error says which one it is about.
+    fn explain(&self, Lack { account, year, cause }: Lack) -> ServiceError {
+        let is_alone = !self.options.source.years.is_career() && self.subjects.all().count() == 1;
+        if is_alone || matches!(cause, ServiceError::Fetch(_, FetchError::NotFound)) {
+            return cause;
+        }
+        let which = year.map_or(account.to_string(), |year| format!("{account} in {year}"));
+        ServiceError::Lacking { which, cause: Box::new(cause) }
+    }
+}
+
+impl Gathered {
     /// Takes the newest calendars that are in memory, and starts fetches for those that are old.
     /// True if any has changed.
-    pub fn refresh(&self, gathered: &mut Gathered) -> bool {
-        let Graphs { own, with, vs } = &mut gathered.graphs;
-        let must_merge = !with.is_empty();
-        let calendars = [own].into_iter().chain(with).chain(vs).flat_map(|graph| &mut graph.years);
-        let mut has_changed = false;
-        for (calendar, source) in calendars.zip(&gathered.sources) {
-            if let Some((key, demand)) = source
-                && let Some(latest) = self.calendars.latest(key, Demand { anew: false, ..*demand })
-                && latest != *calendar
-                && (latest.has_counts() || !must_merge)
+    pub fn refresh(&mut self, accounts: &Arc<Accounts>, client: Client) -> bool {
+        let Graphs { own, with, vs } = &mut self.graphs;
+        let (must_merge, mut has_changed) = (!with.is_empty(), false);
+        for (graph, want) in [own].into_iter().chain(with).chain(vs).zip(&self.wants) {
+            if let Some(latest) = want.as_ref().and_then(|want| accounts.latest(want, client))
+                && latest != graph.years
+                && (!must_merge || latest.iter().all(|year| year.has_counts()))
             {
-                (*calendar, has_changed) = (latest, true);
+                (graph.years, has_changed) = (latest, true);
             }
         }
         has_changed
     }
 }
 
-impl Gathering<'_> {
-    async fn everyone(&self) -> Result<Gathered, ServiceError> {
-        let Subjects { own, with, vs } = self.subjects;
-        let others = async |years: &Years| {
-            try_join_all(with.iter().chain(vs).map(|other| self.career(other, years))).await
-        };
-        let (own_career, other_careers) = match &self.options.source.years {
-            Years::All => {
-                // Boxed, so that an ordinary request does not carry this future's size.
-                let (career, years) = Box::pin(self.whole_career()).await?;
-                (career, Box::pin(others(&years)).await?)
-            }
-            years => try_join(self.career(own, years), others(years)).await?,
-        };
-
-        let (mut fresh_for, mut sources) = (Duration::MAX, Vec::new());
-        let mut graph = |(subject, career): (&Subject, Career)| -> Graph {
-            fresh_for =
-                career.calendars.iter().map(|found| found.fresh_for).fold(fresh_for, Ord::min);
-            sources.extend(career.sources);
-            subject.graph(career.calendars.into_iter().map(|found| found.activity).collect())
-        };
-        let mut other_careers = other_careers.into_iter();
-        let graphs = Graphs {
-            own: graph((own, own_career)),
-            with: with.iter().zip(&mut other_careers).map(&mut graph).collect(),
-            vs: vs.iter().zip(other_careers).map(graph).collect(),
-        };
-        Ok(Gathered { graphs, fresh_for, sources })
-    }
-
-    /// The first person's years from their first contribution on, and which those are.
-    async fn whole_career(&self) -> Result<(Career, Years), ServiceError> {
-        let (own, this_year) = (&self.subjects.own, today().year());
-        let mut career = match own {
-            Subject::Demo(_) => self.career(own, &Years::All).await?,
-            Subject::User(account) => {
-                let first = self.first_year_to_fetch(account, this_year).await?;
-                self.career(own, &Years::Range(first..=this_year)).await?
-            }
-        };
-        let is_busy =
-            |found: &Found| found.activity.calendar.levels().iter().any(|day| day.is_alive());
-        let empty_years =
-            career.calendars.iter().position(is_busy).unwrap_or(career.calendars.len() - 1);
-        career.calendars.drain(..empty_years);
-        career.sources.drain(..empty_years);
-
-        let first = this_year + 1 - career.calendars.len() as i16;
-        if career.calendars.len() * self.subjects.all().count() > MOST_CALENDARS {
-            let takes = format!(
-                "no more accounts than make {MOST_CALENDARS} calendars, and year=all starts in {first}"
-            );
-            let with = self.options.source.with.join(",");
-            return Err(OptionError::new("with", takes, &with).beside("year").into());
-        }
-        Ok((career, Years::Range(first..=this_year)))
-    }
-
-    async fn first_year_to_fetch(
-        &self,
-        account: &Account,
-        this_year: i16,
-    ) -> Result<i16, ServiceError> {
-        // The present year is needed anyway, and it spares an unknown name all the other fetches.
-        let present = CalendarKey { account: account.clone(), year: Some(this_year) };
-        let present = self.calendar(&present, self.demand(account, false));
-        let listed =
-            async { Ok(self.gatherer.first_years.get(account, self.client, self.deadline).await) };
-        let earliest = this_year + 1 - MOST_CALENDARS as i16;
-        match try_join(present, listed).await?.1 {
-            None => Ok(GITHUBS_FIRST_YEAR.max(earliest)),
-            Some(first) if first >= earliest => Ok(first.min(this_year)),
-            Some(first) => {
-                let takes = format!(
-                    "{MOST_CALENDARS} years at most, such as {earliest}-{this_year}, and those of {account} start in {first}"
-                );
-                Err(OptionError::new("year", takes, "all").into())
-            }
-        }
-    }
-
-    async fn career(&self, subject: &Subject, years: &Years) -> Result<Career, ServiceError> {
-        let account = match subject {
-            Subject::User(account) => account,
-            Subject::Demo(person) => return Ok(Career::made_up(demo_years(*person, years))),
-        };
-        let years: Vec<Option<i16>> = match years.range() {
-            Some(years) => years.map(Some).collect(),
-            None => vec![None],
-        };
-        let anew = self.options.source.cachebust && self.gatherer.calendars.may_bust(account);
-        let demand = self.demand(account, anew);
-        let keys = years.into_iter().map(|year| CalendarKey { account: account.clone(), year });
-        let keys: Vec<CalendarKey> = keys.collect();
-        let calendars = try_join_all(keys.iter().map(|key| self.calendar(key, demand))).await?;
-        Ok(Career { calendars, sources: keys.into_iter().map(|key| Some((key, demand))).collect() })
-    }
-
-    fn demand(&self, account: &Account, anew: bool) -> Demand {
-        let needs_times = account.forge.has_times() && self.options.span.zone != Zone::Utc;
-        let detailed = needs_times || self.is_merged(account);
-        Demand { client: self.client, detailed, anew, one_of_many: self.wants_many() }
-    }
-
-    fn wants_many(&self) -> bool {
-        self.options.source.years.is_career() || self.subjects.all().count() > 1
-    }
-
-    fn is_merged(&self, account: &Account) -> bool {
-        let Subjects { with, vs, .. } = self.subjects;
-        !with.is_empty() && !vs.iter().any(|rival| rival.account() == Some(account))
-    }
-
-    /// Why a calendar cannot take its place in this picture.
-    fn flaw(&self, key: &CalendarKey, activity: &Activity) -> Option<String> {
-        let first = activity.calendar.first();
-        let is_that_year = key.year.is_none_or(|year| first == jiff::civil::date(year, 1, 1));
-        if self.options.source.years.is_career() && !is_that_year {
-            Some(format!("it starts on {first}, and so is not that year's"))
-        } else if self.is_merged(&key.account) && !activity.has_counts() {
-            Some("it has no counts, which merging needs".into())
-        } else {
-            None
-        }
-    }
-
-    async fn calendar(&self, key: &CalendarKey, demand: Demand) -> Result<Found, ServiceError> {
-        let error = match self.gatherer.calendars.get(key, demand, self.deadline).await {
-            Ok(found) => match self.flaw(key, &found.activity) {
-                Some(flaw) => ServiceError::Fetch(
-                    key.account.clone(),
-                    FetchError::Markup(CalendarError(flaw)),
-                ),
-                None => return Ok(found),
-            },
-            Err(error) => error,
-        };
-        let says_which = matches!(error, ServiceError::Fetch(_, FetchError::NotFound));
-        if says_which || !self.wants_many() {
-            return Err(error);
-        }
-        Err(ServiceError::Lacking { which: key.to_string(), cause: Box::new(error) })
-    }
-}
-
-impl Career {
-    fn made_up(years: Vec<Arc<Activity>>) -> Self {
-        let found = |activity| Found { activity, fresh_for: Duration::MAX };
-        Self { sources: vec![None; years.len()], calendars: years.into_iter().map(found).collect() }
+impl Graphs {
+    /// What the work of laying them out grows with.
+    pub(crate) fn day_count(&self) -> usize {
+        let graphs = [&self.own].into_iter().chain(&self.with).chain(&self.vs);
+        graphs.flat_map(Graph::calendars).map(|year| year.levels().len()).sum()
     }
 }

@@ -1,5 +1,6 @@
 //! The application: the forges, the caches and limits, the HTTP server and the commands.
 
+mod accounts;
 mod cache;
 pub(crate) mod cli;
 mod error;

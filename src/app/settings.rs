@@ -8,6 +8,7 @@ use url::Url;
 
 use crate::app::{
     forge::{Forge, Forges, Sites, Tokens},
+    limits::Workers,
     logs::LogFormat,
     metrics::Metrics,
 };
@@ -31,7 +32,7 @@ pub(crate) struct Settings {
     /// How long a calendar is fresh
     #[arg(long, env = "QUADLIFE_CALENDAR_TTL", default_value_t = 3600, value_name = "SECONDS")]
     pub calendar_ttl: u32,
-    /// The size of all caches together
+    /// The size of the caches of calendars, images and frames together
     #[arg(long, env = "QUADLIFE_CACHE_MB", default_value_t = 128, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     pub cache_mb: u32,
     /// A Redis or Valkey server through which replicas share calendars
@@ -77,8 +78,13 @@ impl ForgeSettings {
     }
 
     /// `rate` is fetches a second, in place of each forge's own.
-    pub fn client(&self, rate: Option<u32>, metrics: Arc<Metrics>) -> anyhow::Result<Forges> {
-        Forges::new(self.sites(), self.tokens.clone(), rate, metrics)
+    pub fn client(
+        &self,
+        rate: Option<u32>,
+        workers: Arc<Workers>,
+        metrics: Arc<Metrics>,
+    ) -> anyhow::Result<Forges> {
+        Forges::new(self.sites(), self.tokens.clone(), rate, workers, metrics)
     }
 }
 

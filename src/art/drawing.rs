@@ -214,12 +214,6 @@ impl Drawing {
         };
         Work { cell_steps: frames * cells, cell_lines, pixels }
     }
-
-    /// About how much memory it takes as a key.
-    pub fn bytes(&self) -> usize {
-        let labels = self.scene.labels.len() + self.scene.caption.len();
-        size_of::<Self>() + size_of::<Geometry>() + 8 * self.scene.days.len() + 100 * labels
-    }
 }
 
 /// The amounts that a render's time and memory grow with. Each is an upper bound.

@@ -1,83 +1,95 @@
-//! Frames that viewers share. A crowd watches the same few graphs, a few seconds apart.
+//! What viewers of the same stream share. A crowd watches the same few graphs, seconds apart.
 
 use std::{
-    hash::{BuildHasher, RandomState},
     sync::{Arc, Weak},
     time::Duration,
 };
 
 use bytes::Bytes;
 use moka::sync::Cache;
+use parking_lot::Mutex;
+use tokio::time::Instant;
 
 use crate::{
     app::{
-        limits::{Budget, Share},
+        limits::{Budget, Share, digest},
         metrics::Metrics,
     },
-    art::{frame::Shade, picture::Picture, scene::Scene},
+    art::{
+        calendar::Graphs, drawing, format::Format, frame::Shade, options::Options,
+        picture::Picture, scene::Scene,
+    },
 };
 
 const LIFETIME: Duration = Duration::from_secs(600);
+/// A viewer who follows another this closely will find the frames still cached.
+const FOLLOWS_WITHIN: Duration = Duration::from_secs(2);
 
-/// Stands for a [`Picture`], which is too large to hash for every frame.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct PictureId(u64);
+/// What a stream plays and how it is drawn. Viewers with the same frames hold the same stage.
+pub(crate) struct Stage {
+    pub scene: Arc<Scene>,
+    pub picture: Picture,
+    key: u64,
+    last_joined: Mutex<Option<Instant>>,
+}
 
-/// What a stream plays and how it is drawn.
-pub(crate) type Stage = (Arc<Scene>, Picture);
+impl Stage {
+    /// Notes a viewer who starts now. True if they follow another closely.
+    pub fn join(&self) -> bool {
+        let before = self.last_joined.lock().replace(Instant::now());
+        before.is_some_and(|joined| joined.elapsed() < FOLLOWS_WITHIN)
+    }
+}
 
 pub(crate) struct Frames {
-    /// By a hash of the picture and the shades, which leaves more room for frames.
-    cache: Cache<u64, Bytes>,
-    /// Those that viewers are holding, by their hash.
+    /// By a digest of the stage and the shades.
+    frames: Cache<u64, Bytes>,
     stages: Cache<u64, Weak<Stage>>,
-    /// The key of those hashes, so that nobody can make two collide.
-    secret: RandomState,
     metrics: Arc<Metrics>,
 }
 
 impl Frames {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
-        let weigh = |_: &u64, frame: &Bytes| frame.len();
-        let cache = budget.cache(Share::Frames, LIFETIME, weigh);
+        let frames = budget.cache(Share::Frames, LIFETIME, |_, frame: &Bytes| frame.len());
         let stages = budget.cache(Share::Small, LIFETIME, |_, _| size_of::<Stage>());
-        Self { cache, stages, secret: RandomState::new(), metrics }
+        Self { frames, stages, metrics }
     }
 
-    /// An equal stage that another viewer holds, or else this one.
-    pub fn share(&self, stage: Stage) -> Arc<Stage> {
-        let key = self.secret.hash_one(&stage);
+    /// The stage that another viewer holds, or else a new one.
+    pub fn stage(&self, graphs: &Graphs, options: &Options, format: Format) -> Arc<Stage> {
+        let (scene, picture) = drawing::stage(graphs, options);
+        let key = digest((&scene, &picture, &options.play, format));
         self.stages.get(&key).and_then(|held| held.upgrade()).unwrap_or_else(|| {
-            let stage = Arc::new(stage);
+            let stage = Arc::new(Stage { scene, picture, key, last_joined: Mutex::default() });
             self.stages.insert(key, Arc::downgrade(&stage));
             stage
         })
     }
 
-    pub fn id(&self, picture: &Picture) -> PictureId {
-        PictureId(self.secret.hash_one(picture))
-    }
-
     /// What `encode` gives for the change from `before` to `after`, or for the whole of `after`.
     pub fn get(
         &self,
-        picture: PictureId,
+        stage: &Arc<Stage>,
         before: Option<&[Shade]>,
         after: &[Shade],
         encode: impl FnOnce() -> Vec<u8>,
     ) -> Bytes {
+        // The frames of a viewer who is alone would only push out those that are shared.
+        if Arc::strong_count(stage) == 1 {
+            return encode().into();
+        }
         let shades = after.iter().chain(before.unwrap_or_default()).map(|shade| shade.index());
-        let key = self.secret.hash_one((picture, shades.collect::<Vec<u8>>()));
-        let cached = self.cache.get(&key);
+        let key = digest((stage.key, shades.collect::<Vec<u8>>()));
+        let cached = self.frames.get(&key);
         self.metrics.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
         cached.unwrap_or_else(|| {
             let frame = Bytes::from(encode().into_boxed_slice());
-            self.cache.insert(key, frame.clone());
+            self.frames.insert(key, frame.clone());
             frame
         })
     }
 
     pub fn bytes(&self) -> u64 {
-        self.cache.weighted_size()
+        self.frames.weighted_size()
     }
 }

@@ -1,76 +1,218 @@
-//! Finished images: cached, and rendered once for a crowd.
+//! Finite images, and errors as images.
 
 use std::{sync::Arc, time::Duration};
 
 use moka::sync::Cache;
+use tokio::time::Instant;
 
-use super::{flights::Flights, payload::Payload};
+use super::{payload::Payload, payloads::Payloads};
 use crate::{
     app::{
         error::ServiceError,
-        limits::{Budget, Client, Deadline, Priority, Renderers, Share, render_time},
-        metrics::Metrics,
+        limits::{Budget, Client, Deadline, Share, Work, Workers, digest},
+        metrics::{Limit, Metrics},
     },
-    art::{drawing::Drawing, format::Format},
+    art::{
+        calendar::Graphs,
+        drawing::{Drawing, render_error},
+        format::Format,
+        options::Options,
+        picture::Look,
+    },
 };
 
-const LIFETIME: Duration = Duration::from_secs(86_400);
+/// A drawing can depend on today's date, so what a request led to is not remembered for long.
+const RECENT: Duration = Duration::from_secs(60);
+const LONGEST_WAIT_FOR_ERROR: Duration = Duration::from_millis(300);
+/// The message of an error's image when there is no time to draw its own.
+const NO_DETAILS: &str = "Open this image by itself to see the details.";
+
+#[derive(Clone, Copy)]
+pub(crate) struct ImageRequest<'a> {
+    pub graphs: &'a Graphs,
+    pub options: &'a Options,
+    pub format: Format,
+    pub client: Client,
+}
 
 pub(crate) struct Images {
-    /// A drawing holds its calendars' content, so a new calendar needs no invalidation.
-    cache: Cache<Drawing, Arc<Payload>>,
-    /// By priority too, so that a README never waits in a viewer's place in the queue.
-    flights: Flights<(Drawing, Priority), Arc<Payload>>,
-    renderers: Arc<Renderers>,
+    /// By their drawing, which holds its calendars' content. So nothing is ever invalidated.
+    images: Payloads,
+    /// The drawing that a request's graphs, options and format gave.
+    recent: Cache<u64, u64>,
+    /// Apart from the other images, so that errors push none of them out.
+    errors: Payloads,
+    workers: Arc<Workers>,
     metrics: Arc<Metrics>,
 }
 
 impl Images {
-    pub fn new(renderers: Arc<Renderers>, budget: Budget, metrics: Arc<Metrics>) -> Self {
-        let weigh = |drawing: &Drawing, payload: &Arc<Payload>| drawing.bytes() + payload.size();
-        let cache = budget.cache(Share::Images, LIFETIME, weigh);
-        Self { cache, flights: Flights::new(), renderers, metrics }
+    pub fn new(workers: Arc<Workers>, budget: Budget, metrics: Arc<Metrics>) -> Self {
+        let payloads = |share| Payloads::new(Arc::clone(&workers), budget, share);
+        let (images, errors) = (payloads(Share::Images), payloads(Share::ErrorImages));
+        let recent = budget.cache(Share::Small, RECENT, |_, _| 0);
+        Self { images, recent, errors, workers, metrics }
     }
 
-    /// A render that misses the deadline goes on, for the next request.
     pub async fn get(
         &self,
-        drawing: Drawing,
-        format: Format,
-        client: Client,
-        priority: Priority,
+        request: ImageRequest<'_>,
         deadline: Deadline<'_>,
     ) -> Result<Arc<Payload>, ServiceError> {
-        let cached = self.cache.get(&drawing);
-        self.metrics.looked_up("image", if cached.is_some() { "hit" } else { "miss" });
-        if let Some(payload) = cached {
+        self.image(request, false, deadline).await
+    }
+
+    /// For a viewer without a seat: the finite game if no other work needs the time until the first
+    /// deadline, or else the graph alone by the second.
+    pub async fn game_or_graph(
+        &self,
+        game: ImageRequest<'_>,
+        [for_game, for_graph]: [Deadline<'_>; 2],
+    ) -> Result<Arc<Payload>, ServiceError> {
+        match self.image(game, true, for_game).await {
+            Err(ServiceError::Overloaded) => {
+                let mut one_frame = game.options.clone();
+                one_frame.delivery.frames = Some(1);
+                self.get(ImageRequest { options: &one_frame, ..game }, for_graph).await
+            }
+            image => image,
+        }
+    }
+
+    async fn image(
+        &self,
+        request: ImageRequest<'_>,
+        has_substitute: bool,
+        deadline: Deadline<'_>,
+    ) -> Result<Arc<Payload>, ServiceError> {
+        let asked = digest((request.graphs, request.options, request.format));
+        if let Some(image) = self.recent.get(&asked).and_then(|key| self.images.cached(key)) {
+            self.metrics.looked_up("image", "hit");
+            return Ok(image);
+        }
+        // Boxed, so that a cache hit does not carry this future's size.
+        Box::pin(self.draw(asked, request, has_substitute, deadline)).await
+    }
+
+    async fn draw(
+        &self,
+        asked: u64,
+        ImageRequest { graphs, options, format, client }: ImageRequest<'_>,
+        has_substitute: bool,
+        deadline: Deadline<'_>,
+    ) -> Result<Arc<Payload>, ServiceError> {
+        let work = |name, guess| {
+            let work = Work::new(name, options.style, guess, client);
+            if has_substitute { work.behind_others() } else { work }
+        };
+        let layout = work("layout", Duration::from_nanos(300) * graphs.day_count() as u32);
+        let (graphs, options) = (graphs.clone(), options.clone());
+        let lay_out = move || {
+            let drawing = Drawing::new(&graphs, &options, format);
+            (digest(&drawing), drawing)
+        };
+        let (key, drawing) = self.workers.run(layout, deadline, lay_out).await?;
+        self.recent.insert(asked, key);
+        self.metrics.looked_up("image", self.images.cached(key).map_or("miss", |_| "hit"));
+
+        let (render, renders) =
+            (work(format.extension(), guess(&drawing)), self.metrics.renders.clone());
+        let draw = move || {
+            renders.inc();
+            Payload::new(format.content_type(), drawing.render())
+        };
+        self.images.get(key, render, deadline, draw).await
+    }
+
+    /// The error with its message if there is time, or else with its heading only.
+    pub async fn error(
+        &self,
+        error: &ServiceError,
+        look: Look,
+        format: Format,
+        client: Client,
+        deadline: Deadline<'_>,
+    ) -> Result<Arc<Payload>, ServiceError> {
+        let kind = error.kind();
+        let image = |message: String, look: Look| {
+            let key = digest((kind.code, &message, look, format));
+            let bytes = move || render_error(kind.code, kind.heading, &message, &look, format);
+            (key, move || Payload::new(format.content_type(), bytes()))
+        };
+        let guess = Duration::from_millis(1) * look.scale.pow(2) as u32;
+        let (key, draw) = image(format!("{error}."), look);
+        // Without pixels, it takes less time than queueing would.
+        if !matches!(format, Format::Gif | Format::Png) {
+            return Ok(Arc::new(draw()));
+        }
+        let work = Work::new("error", format, guess, client).behind_others();
+        let briefly = deadline.no_later_than(Instant::now() + LONGEST_WAIT_FOR_ERROR);
+        if let Ok(payload) = self.errors.get(key, work, briefly, draw).await {
             return Ok(payload);
         }
-        let (cache, metrics) = (self.cache.clone(), Arc::clone(&self.metrics));
-        let (renderers, key) = (Arc::clone(&self.renderers), (drawing.clone(), priority));
-        let flight = self.flights.join(&key, (), async move {
-            let renderer = renderers.turn(client, render_time(&drawing.size()), priority).await;
-            let renderer = renderer.ok_or(ServiceError::Overloaded)?;
-            // Another flight may have drawn it meanwhile.
-            if let Some(payload) = cache.get(&drawing) {
-                return Ok(payload);
-            }
-            metrics.renders.inc();
-            let draw = move || {
-                let payload = Payload::new(format.content_type(), drawing.render());
-                (drawing, Arc::new(payload))
-            };
-            let (drawing, payload) = renderer.run(draw).await.ok_or(ServiceError::Internal)?;
-            cache.insert(drawing, Arc::clone(&payload));
-            // moka evicts lazily, and images are large enough for that to matter.
-            cache.run_pending_tasks();
-            Ok(payload)
-        });
-        drop(key);
-        deadline.wait(flight.outcome).await.unwrap_or(Err(ServiceError::Overloaded))
+        self.metrics.refused(Limit::ErrorImages);
+        // Everybody shares it, so only the first few wait at all.
+        let (key, draw) = image(NO_DETAILS.into(), Look::default());
+        let work = Work::new("plain error", format, Duration::from_millis(1), Client::LOCAL);
+        self.errors.get(key, work, Deadline::after(Duration::from_secs(10)), draw).await
     }
 
     pub fn bytes(&self) -> u64 {
-        self.cache.weighted_size()
+        self.images.bytes() + self.errors.bytes()
+    }
+}
+
+/// In nanoseconds on the machine of the benchmarks, for a GIF that neither settles nor is cut.
+fn guess(drawing: &Drawing) -> Duration {
+    let size = drawing.size();
+    Duration::from_nanos((30 * size.cell_steps + 12 * size.cell_lines + 5 * size.pixels) as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        app::forge::{Subject, demo_years},
+        art::options::Years,
+    };
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn images() -> Images {
+        Images::new(Workers::new(), Budget { megabytes: 8 }, Arc::new(Metrics::new()))
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_viewer_without_a_seat_gets_the_graph_alone_if_there_is_no_time_for_the_game() {
+        let (images, client) = (images(), Client::LOCAL);
+        let graphs = &Subject::Demo(0).graph(demo_years(0, &Years::Rolling)).into();
+        let options = &Options::from_query("seed&scale=4").unwrap();
+        let frames = async || {
+            let game = ImageRequest { graphs, options, format: Format::Gif, client };
+            let image = images.game_or_graph(game, [SECOND, 2 * SECOND].map(Deadline::after)).await;
+            let bytes = image.unwrap().plain.bytes.clone();
+            gif::Decoder::new(&bytes[..]).unwrap().into_iter().count()
+        };
+        let slow_threads = images.workers.occupy(SECOND).await;
+        assert_eq!(frames().await, 1);
+        drop(slow_threads);
+        assert!(frames().await > 1);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn errors_that_there_is_no_time_to_draw_share_an_image_without_details() {
+        let images = images();
+        let image = async |query| {
+            let error = Options::from_query(query).unwrap_err().into();
+            let (look, deadline) = (Look::default(), Deadline::after(SECOND));
+            images.error(&error, look, Format::Gif, Client::LOCAL, deadline).await.unwrap()
+        };
+        let drawn = image("scale=7").await;
+        let quick_threads = images.workers.occupy(Duration::ZERO).await;
+        let (first, second, ()) = tokio::join!(image("scale=8"), image("scale=9"), async {
+            tokio::time::sleep(2 * LONGEST_WAIT_FOR_ERROR).await;
+            drop(quick_threads);
+        });
+        assert!(Arc::ptr_eq(&first, &second) && first.plain.bytes != drawn.plain.bytes);
     }
 }

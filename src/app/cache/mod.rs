@@ -1,21 +1,10 @@
-//! The caches of calendars, images and frames, and the work that fills them once for a crowd.
+//! The caches of what is drawn: images, error images and streams' frames.
 
-mod cached_calendar;
-mod calendars;
-mod error_images;
-mod first_years;
-mod flights;
 mod frames;
 mod images;
 mod payload;
-mod redis;
-mod witnesses;
+mod payloads;
 
-pub(crate) use cached_calendar::CalendarKey;
-pub(crate) use calendars::{Calendars, Demand, Found};
-pub(crate) use error_images::ErrorImages;
-pub(crate) use first_years::FirstYears;
-pub(crate) use frames::{Frames, PictureId, Stage};
-pub(crate) use images::Images;
+pub(crate) use frames::{Frames, Stage};
+pub(crate) use images::{ImageRequest, Images};
 pub(crate) use payload::Payload;
-pub(crate) use redis::RedisStore;

@@ -2,15 +2,15 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::time::Instant;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
 use crate::{
     app::{
+        accounts::Accounts,
         forge::{FETCH_LOG, Subjects},
-        gather::Gatherer,
-        limits::{Budget, Client, Shutdown},
+        gather::Gathering,
+        limits::{Budget, Client, Deadline, Workers},
         metrics::Metrics,
         settings::ForgeSettings,
     },
@@ -19,7 +19,6 @@ use crate::{
 
 /// Longer than the fetches can take, so that the error is the forge's own.
 const PATIENCE: Duration = Duration::from_secs(600);
-/// `year=all` looks at the present year twice, and should fetch it once.
 const MEMORY: Budget = Budget { megabytes: 16 };
 
 /// Every calendar that the subjects and the options name.
@@ -35,12 +34,13 @@ pub(super) fn graphs(
     let _ =
         log.with_ansi(false).without_time().with_target(false).finish().with(warnings).try_init();
 
-    let (metrics, never) = (Arc::new(Metrics::new()), Shutdown::default());
-    let forges = settings.client(Some(0), Arc::clone(&metrics))?;
-    let gatherer = Gatherer::new(forges, None, PATIENCE, MEMORY, metrics);
-    let deadline = never.deadline(Instant::now() + PATIENCE, PATIENCE);
+    let metrics = Arc::new(Metrics::new());
+    let forges = settings.client(Some(0), Workers::new(), Arc::clone(&metrics))?;
+    let accounts = &Accounts::new(forges, None, PATIENCE, MEMORY, metrics);
+    let (client, deadline) = (Client::LOCAL, Deadline::after(PATIENCE));
+    let gathering = Gathering { accounts, subjects, options, client, deadline };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let gathered = runtime.block_on(gatherer.gather(subjects, options, Client::LOCAL, deadline));
+    let gathered = runtime.block_on(gathering.everyone());
     // Nobody is waiting for a DNS look-up that is still running.
     runtime.shutdown_background();
     Ok(gathered?.graphs)

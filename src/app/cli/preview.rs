@@ -23,7 +23,7 @@ pub(super) struct Preview {
 impl Preview {
     pub fn execute(self) -> anyhow::Result<()> {
         let path = match &self.user {
-            Some(user) => Subject::parse(user, Forge::GITHUB, &self.forges.sites())
+            Some(user) => Subject::parse(user, Forge::GitHub, &self.forges.sites())
                 .map_err(|error| WrongCall(error.to_string()))?
                 .path(),
             None => "/".into(),

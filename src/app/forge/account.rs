@@ -13,7 +13,7 @@ pub(crate) struct Sites(pub [Url; Forge::ALL.len()]);
 
 impl Sites {
     pub fn url(&self, forge: Forge, path: &[&str]) -> Url {
-        let mut url = self.0[forge.index()].clone();
+        let mut url = self.0[forge as usize].clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(path);
         }
@@ -30,7 +30,7 @@ impl Sites {
             address.strip_prefix(site).or_else(without_www)?.strip_prefix('/')
         };
         Forge::ALL.into_iter().find_map(|forge| {
-            let own = &self.0[forge.index()][url::Position::BeforeHost..url::Position::AfterPath];
+            let own = &self.0[forge as usize][url::Position::BeforeHost..url::Position::AfterPath];
             let path =
                 path_on(own.trim_end_matches('/')).or_else(|| path_on(forge.public_host()))?;
             let login =
@@ -49,7 +49,7 @@ pub(crate) struct Account {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum NameError {
-    #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", if forge.0.has_dots_in_logins {
+    #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", if forge.description().has_dots_in_logins {
         "dots, hyphens or underscores"
     } else {
         "hyphens or underscores. In an address, .gif, .svg, .png or .json may follow it"
@@ -69,7 +69,7 @@ impl Account {
         let allowed = |c: u8| {
             c.is_ascii_alphanumeric()
                 || matches!(c, b'-' | b'_')
-                || (c == b'.' && forge.0.has_dots_in_logins)
+                || (c == b'.' && forge.description().has_dots_in_logins)
         };
         // Dots alone would climb the forge's path.
         if login.len() > 100 || !login.bytes().all(allowed) || login.bytes().all(|c| c == b'.') {
@@ -86,7 +86,7 @@ impl Account {
 /// As in a path: `ada`, `gitlab/ada`.
 impl fmt::Display for Account {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.forge != Forge::GITHUB {
+        if self.forge != Forge::GitHub {
             write!(f, "{}/", self.forge.slug())?;
         }
         f.write_str(&self.login)

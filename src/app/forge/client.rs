@@ -3,57 +3,83 @@
 use std::{pin::pin, sync::Arc, time::Duration};
 
 use futures_util::future::{Either, select};
-use jiff::Timestamp;
-use serde_json::Value;
-use tokio::{
-    sync::Semaphore,
-    time::{Instant, timeout, timeout_at},
-};
+use jiff::{Timestamp, civil::date};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
     account::{Account, Sites},
     error::FetchError,
-    gate::{Gate, Requester},
+    gate::{Gate, Pass, Requester},
     github::{graphql, page},
+    health::Verdict,
     pause::Pause,
     requests::{Request, Requests},
     table::Forge,
     tokens::Tokens,
 };
 use crate::{
-    app::{limits::cores, metrics::Metrics},
-    art::calendar::{Activity, CalendarError, career_start, today},
+    app::{
+        limits::{Client, Deadline, Work, Workers},
+        metrics::Metrics,
+    },
+    art::calendar::{Activity, CalendarError},
 };
 
-/// The longest that a fetch goes on, queueing and fallback included.
+/// The longest that a fetch goes on once it is admitted, fallback included.
 pub(crate) const FETCH_TIME: Duration = Duration::from_secs(10);
 /// How long the page has to itself. GraphQL can then still answer within camo's deadline.
 const PAGE_HEAD_START: Duration = Duration::from_millis(1500);
 /// The target of the log line that each attempt gives.
 pub(crate) const FETCH_LOG: &str = "quadlife::fetches";
 
+const PARSING_A_BYTE: Duration = Duration::from_nanos(20);
+
 type Parser<T> = Box<dyn FnOnce(&str) -> Result<T, FetchError> + Send>;
 
 /// One way to get an answer.
-struct Attempt<'a, T> {
+struct Attempt<T> {
     /// Its name in logs and metrics.
     source: &'static str,
-    gate: &'a Gate,
     request: Request,
     parse: Parser<T>,
     /// Whether its failure says that the forge is in trouble.
     is_vital: bool,
 }
 
+impl<T> Attempt<T> {
+    fn new(
+        source: &'static str,
+        request: Request,
+        parse: impl FnOnce(&str) -> Result<T, FetchError> + Send + 'static,
+    ) -> Self {
+        Self { source, request, parse: Box::new(parse), is_vital: true }
+    }
+}
+
 pub(crate) struct Forges {
     requests: Requests,
     /// In the order of [`Forge::ALL`].
-    gates: [Gate; Forge::ALL.len()],
+    gates: [Arc<Gate>; Forge::ALL.len()],
     /// GitHub's API is limited apart from its page.
-    api_gate: Gate,
-    /// More threads would only take the cores from requests and streams.
-    parsers: Semaphore,
+    api_gate: Arc<Gate>,
+    workers: Arc<Workers>,
     metrics: Arc<Metrics>,
+}
+
+/// The calendar, unless the forge gave another year than was asked for.
+pub(crate) fn check_year(activity: Activity, year: Option<i16>) -> Result<Activity, FetchError> {
+    let first = activity.calendar.first();
+    match year {
+        Some(year) if first != date(year, 1, 1) => {
+            Err(CalendarError(format!("it starts on {first}, and so is not that of {year}")).into())
+        }
+        _ => Ok(activity),
+    }
+}
+
+/// For a fetch that follows from one that was admitted, on nobody's behalf.
+fn follow_up() -> Requester<'static> {
+    Requester { client: Client::LOCAL, behind_others: false, deadline: Deadline::after(FETCH_TIME) }
 }
 
 impl Forges {
@@ -61,85 +87,113 @@ impl Forges {
         sites: Sites,
         tokens: Tokens,
         rate: Option<u32>,
+        workers: Arc<Workers>,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<Self> {
-        let gate = |forge: Forge| Gate::new(rate.unwrap_or(forge.0.fetches_a_second));
-        Ok(Self {
-            requests: Requests::new(sites, tokens)?,
-            gates: Forge::ALL.map(gate),
-            api_gate: gate(Forge::GITHUB),
-            parsers: Semaphore::new(cores()),
-            metrics,
-        })
+        let gate = |forge: Forge| Gate::new(rate.unwrap_or(forge.description().fetches_a_second));
+        let (gates, api_gate) = (Forge::ALL.map(gate), gate(Forge::GitHub));
+        Ok(Self { requests: Requests::new(sites, tokens)?, gates, api_gate, workers, metrics })
     }
 
-    pub fn sites(&self) -> &Sites {
-        &self.requests.sites
+    fn gate(&self, forge: Forge) -> &Arc<Gate> {
+        &self.gates[forge as usize]
+    }
+
+    /// Passes for the forge's public address, or for its API while that address is paused.
+    pub async fn admit(
+        &self,
+        forge: Forge,
+        count: usize,
+        requester: Requester<'_>,
+    ) -> Result<Vec<Pass>, FetchError> {
+        let is_paused = self.gate(forge).health.lock().check().is_err();
+        let (source, gate) = match is_paused && self.requests.graphql(forge, <_>::default).is_some()
+        {
+            true => ("graphql", &self.api_gate),
+            false => (forge.slug(), self.gate(forge)),
+        };
+        let passes = gate.admit(count, requester).await;
+        passes.inspect_err(|error| self.metrics.fetched(source, error.code()))
     }
 
     pub async fn calendar(
         &self,
         account: &Account,
         year: Option<i16>,
-        requester: &Requester,
+        pass: Pass,
     ) -> Result<Activity, FetchError> {
-        let (forge, login) = (account.forge, account.login());
-        let public = Attempt {
-            source: forge.slug(),
-            gate: &self.gates[forge.index()],
-            request: self.requests.calendar(account, year),
-            parse: Box::new(move |text| Ok((forge.0.parse)(text, Timestamp::now())?)),
-            is_vital: true,
+        let forge = account.forge;
+        let parse = move |text: &str| {
+            check_year((forge.description().parse)(text, Timestamp::now())?, year)
         };
-        let api = self.by_api(forge, || graphql::calendar_query(login, year), graphql::calendar);
-        self.try_both(public, api, account, requester).await
+        let public = Attempt::new(forge.slug(), self.requests.calendar(account, year), parse);
+        let query = self.requests.graphql(forge, || graphql::calendar_query(account.login(), year));
+        let parse = move |text: &str| check_year(graphql::calendar(text)?, year);
+        let api = query.map(|query| Attempt::new("graphql", query, parse));
+        let activity = self.try_both(public, api, account, pass).await?;
+        self.gate(forge).health.lock().gave_calendar(account);
+        Ok(activity)
     }
 
-    /// The first year that GitHub lists for an account.
-    pub async fn first_year(
+    /// The years that GitHub lists for an account.
+    pub async fn years(&self, account: &Account, pass: Pass) -> Result<Vec<i16>, FetchError> {
+        fn listed(years: Vec<i16>) -> Result<Vec<i16>, FetchError> {
+            if years.is_empty() {
+                Err(FetchError::Failed("lists no years".into()))
+            } else {
+                Ok(years)
+            }
+        }
+        let parse = |text: &str| listed(page::years(text));
+        let public = Attempt::new("years", self.requests.years(account), parse);
+        let query = self.requests.graphql(account.forge, || graphql::years_query(account.login()));
+        let api =
+            query.map(|query| Attempt::new("graphql", query, |text| listed(graphql::years(text)?)));
+        self.try_both(Attempt { is_vital: false, ..public }, api, account, pass).await
+    }
+
+    /// Notes an account whose calendar came from another replica.
+    pub fn add_witness(&self, account: &Account) {
+        self.gate(account.forge).health.lock().add_witness(account);
+    }
+
+    /// A 404 for an account that `was_known` is in doubt, so other known accounts are asked for.
+    pub async fn judge_404(
         &self,
         account: &Account,
-        requester: &Requester,
-    ) -> Result<i16, FetchError> {
-        let (forge, login) = (account.forge, account.login());
-        fn listed(years: &[i16]) -> Result<i16, FetchError> {
-            career_start(years, today().year())
-                .ok_or_else(|| FetchError::Failed("lists no years".into()))
+        was_known: bool,
+    ) -> Result<Verdict, FetchError> {
+        let health = &self.gate(account.forge).health;
+        let mut next = was_known.then(|| health.lock().vanished(account)).flatten();
+        while let Some(witness) = next {
+            let pass = self.admit(witness.forge, 1, follow_up()).await?.remove(0);
+            next = match self.calendar(&witness, None, pass).await {
+                Ok(_) => return Ok(Verdict::Deleted),
+                Err(FetchError::NotFound) => health.lock().vanished(&witness),
+                Err(error) => return Err(error),
+            };
         }
-        let public = Attempt {
-            source: "years",
-            gate: &self.gates[forge.index()],
-            request: self.requests.years(account),
-            parse: Box::new(|text| listed(&page::years(text))),
-            is_vital: false,
-        };
-        let parse = |text: &str| listed(&graphql::years(text)?);
-        let api = self.by_api(forge, || graphql::years_query(login), parse);
-        self.try_both(public, api, account, requester).await
-    }
-
-    fn by_api<T: 'static>(
-        &self,
-        forge: Forge,
-        query: impl FnOnce() -> Value,
-        parse: fn(&str) -> Result<T, FetchError>,
-    ) -> Option<Attempt<'_, T>> {
-        let (request, gate) = (self.requests.graphql(forge, query)?, &self.api_gate);
-        Some(Attempt { source: "graphql", gate, request, parse: Box::new(parse), is_vital: true })
+        Ok(health.lock().verdict())
     }
 
     /// The public address, and the API if that fails or is slow.
     async fn try_both<T: Send + 'static>(
         &self,
-        public: Attempt<'_, T>,
-        api: Option<Attempt<'_, T>>,
+        public: Attempt<T>,
+        api: Option<Attempt<T>>,
         account: &Account,
-        requester: &Requester,
+        pass: Pass,
     ) -> Result<T, FetchError> {
         let deadline = Instant::now() + FETCH_TIME;
-        let mut public = pin!(self.attempt(public, account, requester, deadline));
-        let Some(api) = api else { return public.await };
-        let api = pin!(self.attempt(api, account, requester, deadline));
+        let Some(api) = api else { return self.attempt(public, account, pass, deadline).await };
+        if Arc::ptr_eq(&pass.gate, &self.api_gate) {
+            return self.attempt(api, account, pass, deadline).await;
+        }
+        let mut public = pin!(self.attempt(public, account, pass, deadline));
+        let api = pin!(async {
+            let pass = self.api_gate.admit(1, follow_up()).await?.remove(0);
+            self.attempt(api, account, pass, deadline).await
+        });
         let (public_error, api) = match timeout(PAGE_HEAD_START, &mut public).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(error)) => (error, api),
@@ -164,13 +218,17 @@ impl Forges {
 
     async fn attempt<T: Send + 'static>(
         &self,
-        attempt: Attempt<'_, T>,
+        attempt: Attempt<T>,
         account: &Account,
-        requester: &Requester,
+        mut pass: Pass,
         deadline: Instant,
     ) -> Result<T, FetchError> {
+        pass.spend()?;
         let (source, started) = (attempt.source, Instant::now());
-        let outcome = self.through_gate(attempt, account, requester, deadline).await;
+        let outcome = self.exchange(attempt, account, &pass.gate, deadline).await;
+        if outcome.is_ok() {
+            pass.gate.seconds_a_fetch.lock().add(started.elapsed().as_secs_f64());
+        }
         let (login, ms) = (account.login(), started.elapsed().as_millis() as u64);
         let error = outcome.as_ref().err();
         self.metrics.fetched(source, error.map_or("ok", FetchError::code));
@@ -189,27 +247,32 @@ impl Forges {
         outcome
     }
 
-    /// Makes the request when the gate allows it, and tells the gate how it went.
-    async fn through_gate<T: Send + 'static>(
+    /// Makes the request, reads the answer, and tells the gate how it went.
+    async fn exchange<T: Send + 'static>(
         &self,
-        Attempt { gate, request, parse, is_vital, .. }: Attempt<'_, T>,
+        Attempt { source, request, parse, is_vital }: Attempt<T>,
         account: &Account,
-        requester: &Requester,
+        gate: &Gate,
         deadline: Instant,
     ) -> Result<T, FetchError> {
-        let entered = timeout_at(deadline, gate.enter(requester)).await;
-        let _permit = entered.unwrap_or(Err(FetchError::TooSlow))?;
         let exchanged = timeout_at(deadline, request.send()).await;
         let (body, pause) = exchanged.unwrap_or((Err(FetchError::TooSlow), Pause::default()));
-        let outcome = match body {
-            Ok(body) => self.off_reactor(move || parse(&String::from_utf8_lossy(&body))).await,
-            Err(error) => Err(error),
+        let outcome = async {
+            let body = body?;
+            let work =
+                Work::new("parse", source, PARSING_A_BYTE * body.len() as u32, Client::LOCAL);
+            let worker = self.workers.admit(work, Deadline::after(FETCH_TIME)).await;
+            let parsing = worker
+                .or(Err(FetchError::Busy))?
+                .run(move || parse(&String::from_utf8_lossy(&body)));
+            parsing.await.or(Err(CalendarError("it broke the parser".into())))?
         };
+        let (outcome, mut health) = (outcome.await, gate.health.lock());
         if let Err(FetchError::Limited(_)) = outcome {
-            return Err(gate.limited(pause.length()));
+            return Err(health.limited(pause.length()));
         }
         if let Some(length) = pause.demanded.filter(|length| !length.is_zero()) {
-            let limited = gate.limited(length);
+            let limited = health.limited(length);
             return outcome.map_err(|error| match error {
                 FetchError::NotFound => error,
                 _ => limited,
@@ -218,20 +281,10 @@ impl Forges {
         match &outcome {
             _ if !is_vital => {}
             Err(error @ (FetchError::Failed(_) | FetchError::TooSlow)) => {
-                gate.failed(account, error)
+                health.failed(account, error)
             }
-            _ => gate.answered(),
+            _ => health.answered(),
         }
         outcome
-    }
-
-    /// A page takes milliseconds to parse, which would make streams late.
-    async fn off_reactor<T: Send + 'static>(
-        &self,
-        parse: impl FnOnce() -> Result<T, FetchError> + Send + 'static,
-    ) -> Result<T, FetchError> {
-        let _permit = self.parsers.acquire().await;
-        let parsed = tokio::task::spawn_blocking(parse).await;
-        parsed.unwrap_or_else(|_| Err(CalendarError("it broke the parser".into()).into()))
     }
 }

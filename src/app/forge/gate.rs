@@ -1,231 +1,167 @@
-//! Good manners towards one endpoint: a rate, a bound on fetches, and one back-off for all users.
+//! Good manners towards one endpoint: a rate, a bound on fetches at once, and its pauses.
+//!
+//! A request gets passes for all of its fetches or for none. The rate is saved up for whoever is
+//! first in the queue, and the savings stay if they leave or a cheaper request overtakes them.
 
-use std::{num::NonZeroU32, sync::Arc, time::Duration};
+use std::{
+    num::NonZeroU32,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
 use tokio::{
-    sync::{Semaphore, SemaphorePermit},
+    sync::{OwnedSemaphorePermit, Semaphore},
     time::{Instant, timeout},
 };
 
-use super::{account::Account, error::FetchError};
-use crate::app::limits::{Client, Job, Queue};
+use super::{error::FetchError, health::Health};
+use crate::app::limits::{Client, Deadline, Job, Mean, Queue};
 
-const MOST_FETCHES: usize = 32;
-/// Leaves half of a fetch's time for the fetch.
+const MAX_FETCHES: usize = 32;
+/// The seconds of its rate that an idle gate has in hand. For GitHub, that is the longest career.
+const BURST_SECONDS: f64 = 2.5;
+/// The seconds of its rate that one request can get in time.
+const MAX_SECONDS_AT_ONCE: usize = 4;
+/// Even for a patient request.
 const LONGEST_QUEUEING: Duration = Duration::from_secs(5);
-/// The queue holds twice what the rate lets through in that time, within these bounds.
-const QUEUE_LENGTH: (u64, u64) = (100, 1024);
-/// One account's page can be broken. This many accounts in a row is an outage.
-const FAILURES_BEFORE_PAUSE: usize = 5;
-/// The first pauses, for a limit of unstated length and for an outage.
-const LIMIT_PAUSE: Duration = Duration::from_secs(60);
-const OUTAGE_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+/// What a fetch counts for in the queue. Only its size beside the times of arrival matters.
+const FETCH_COST: Duration = Duration::from_millis(100);
+/// How often a request that waits for other fetches to end lets cheaper ones by.
+const GIVE_WAY_EVERY: Duration = Duration::from_millis(20);
 
-/// For whom a fetch is made, and how far it has come.
-#[derive(Clone)]
-pub(crate) struct Requester {
-    job: Job,
-    pub since: Instant,
-    stage: Arc<Mutex<Stage>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    New,
-    Queueing,
-    Sent,
-}
-
-impl Requester {
-    /// A fetch that is `one_of_many` for its request counts double, so that lone ones pass it.
-    pub fn new(client: Client, one_of_many: bool, behind_others: bool) -> Self {
-        let job = Job { client, cost: if one_of_many { 2 } else { 1 }, behind_others };
-        Self { job, since: Instant::now(), stage: Arc::new(Mutex::new(Stage::New)) }
-    }
-
-    pub fn is_queueing(&self) -> bool {
-        *self.stage.lock() == Stage::Queueing
-    }
-
-    pub fn has_reached_forge(&self) -> bool {
-        *self.stage.lock() == Stage::Sent
-    }
-
-    fn reach(&self, next: Stage) {
-        let mut stage = self.stage.lock();
-        *stage = next.max(*stage);
-    }
-}
-
-#[derive(Default)]
-struct Health {
-    /// The latest accounts whose fetches have failed since the last success.
-    failed: Vec<Account>,
-    /// Pauses since the last success. Each doubles the next.
-    pauses: u32,
-    paused: Option<(Instant, FetchError)>,
-}
-
-impl Health {
-    fn check(&self) -> Result<(), FetchError> {
-        match &self.paused {
-            Some((until, _)) if *until <= Instant::now() => Ok(()),
-            Some((until, FetchError::Limited(_))) => {
-                Err(FetchError::Limited(*until - Instant::now()))
-            }
-            Some((_, error)) => Err(error.clone()),
-            None => Ok(()),
-        }
-    }
-
-    /// Pauses for `first`, doubled up to five times, unless a pause is on already.
-    fn back_off(&mut self, first: Duration, error: FetchError) {
-        if self.check().is_ok() {
-            self.pause(first * (1 << self.pauses.min(5)), error);
-            self.pauses += 1;
-        }
-    }
-
-    fn pause(&mut self, length: Duration, error: FetchError) {
-        let until = Instant::now() + length.min(LONGEST_PAUSE);
-        if self.paused.as_ref().is_none_or(|(earlier, _)| *earlier < until) {
-            self.paused = Some((until, error));
-        }
-    }
+/// Who wants to fetch.
+#[derive(Clone, Copy)]
+pub(crate) struct Requester<'a> {
+    pub client: Client,
+    pub behind_others: bool,
+    /// By when the answers are wanted.
+    pub deadline: Deadline<'a>,
 }
 
 pub(super) struct Gate {
-    /// Whoever has the turn is the next to wait for a permit and for the rate.
     queue: Arc<Queue>,
-    fetches: Semaphore,
+    fetches: Arc<Semaphore>,
     rate: Option<DefaultDirectRateLimiter>,
-    health: Mutex<Health>,
+    /// Fetches that the rate has allowed, and that nobody has made yet.
+    saved: AtomicUsize,
+    max_passes: usize,
+    pub seconds_a_fetch: Mutex<Mean>,
+    pub health: Mutex<Health>,
+}
+
+/// The right to one fetch. If it is dropped unused, its share of the rate goes back to the gate.
+pub(crate) struct Pass {
+    pub(super) gate: Arc<Gate>,
+    is_used: bool,
+    _place: Option<OwnedSemaphorePermit>,
 }
 
 impl Gate {
     /// A rate of 0 is no limit.
-    pub fn new(per_second: u32) -> Self {
+    pub fn new(per_second: u32) -> Arc<Self> {
         let rate = NonZeroU32::new(per_second);
-        let length =
-            rate.map_or(u64::MAX, |rate| 2 * LONGEST_QUEUEING.as_secs() * u64::from(rate.get()));
-        Self {
-            queue: Queue::new(1, length.clamp(QUEUE_LENGTH.0, QUEUE_LENGTH.1)),
-            fetches: Semaphore::new(MOST_FETCHES),
-            rate: rate.map(|rate| RateLimiter::direct(Quota::per_second(rate))),
+        let burst = NonZeroU32::new((f64::from(per_second) * BURST_SECONDS) as u32);
+        let quota = rate.zip(burst).map(|(rate, burst)| Quota::per_second(rate).allow_burst(burst));
+        let in_time = rate.map_or(MAX_FETCHES, |rate| rate.get() as usize * MAX_SECONDS_AT_ONCE);
+        Arc::new(Self {
+            queue: Queue::new(1),
+            fetches: Arc::new(Semaphore::new(MAX_FETCHES)),
+            rate: quota.map(RateLimiter::direct),
+            saved: AtomicUsize::new(0),
+            max_passes: in_time.min(MAX_FETCHES),
+            seconds_a_fetch: Mutex::default(),
             health: Mutex::default(),
-        }
+        })
     }
 
-    /// Waits for leave to fetch, which lasts until the permit is dropped.
-    pub async fn enter(&self, requester: &Requester) -> Result<SemaphorePermit<'_>, FetchError> {
+    /// Passes for `count` fetches, if they come while the answers could still be in time. A count
+    /// that could never be in time gets as many as could, so that it is done in a few steps.
+    pub async fn admit(
+        self: &Arc<Self>,
+        count: usize,
+        Requester { client, behind_others, deadline }: Requester<'_>,
+    ) -> Result<Vec<Pass>, FetchError> {
         self.health.lock().check()?;
-        requester.reach(Stage::Queueing);
-        let queueing = async {
-            let _turn = self.queue.turn(requester.job).await?;
-            let permit = self.fetches.acquire().await.ok()?;
-            if let Some(rate) = &self.rate {
-                rate.until_ready().await;
+        let count = count.min(self.max_passes);
+        // Of an account's fetches, one goes ahead of the others. One round more is the margin.
+        let rounds = if count > 1 { 3.0 } else { 2.0 };
+        let takes = rounds * self.seconds_a_fetch.lock().get().unwrap_or_default();
+        let start_by = deadline
+            .to_start(Duration::from_secs_f64(takes))
+            .no_later_than(Instant::now() + LONGEST_QUEUEING);
+        let (class, cost) = (u64::from(count > 1), FETCH_COST * count as u32);
+        let places = self.save_up(count, Job { client, class, cost, behind_others });
+        let mut places = start_by.wait(places).await.ok_or(FetchError::Busy)?;
+        let pass = |_| Pass { gate: Arc::clone(self), is_used: false, _place: places.split(1) };
+        let passes = (0..count).map(pass).collect();
+        self.health.lock().check().map(|()| passes)
+    }
+
+    async fn save_up(&self, count: usize, job: Job) -> OwnedSemaphorePermit {
+        let mut turn = self.queue.turn(job).await;
+        loop {
+            if self.saved.load(Relaxed) >= count {
+                let places = Arc::clone(&self.fetches).acquire_many_owned(count as u32);
+                if let Ok(Ok(places)) = timeout(GIVE_WAY_EVERY, places).await {
+                    self.saved.fetch_sub(count, Relaxed);
+                    return places;
+                }
+            } else {
+                if let Some(rate) = &self.rate {
+                    rate.until_ready().await;
+                }
+                self.saved.fetch_add(1, Relaxed);
             }
-            Some(permit)
-        };
-        let Ok(Some(permit)) = timeout(LONGEST_QUEUEING, queueing).await else {
-            return Err(FetchError::Busy);
-        };
-        self.health.lock().check()?;
-        requester.reach(Stage::Sent);
-        Ok(permit)
-    }
-
-    /// Pauses for as long as the forge asked, or backs off if that is zero. Gives the error that
-    /// fetches meet meanwhile.
-    pub fn limited(&self, asked: Duration) -> FetchError {
-        let (mut health, error) = (self.health.lock(), FetchError::Limited(asked));
-        if asked.is_zero() {
-            health.back_off(LIMIT_PAUSE, error.clone());
-        } else {
-            health.pause(asked, error.clone());
-        }
-        health.check().err().unwrap_or(error)
-    }
-
-    pub fn failed(&self, account: &Account, error: &FetchError) {
-        let mut health = self.health.lock();
-        if health.failed.contains(account) {
-            return;
-        }
-        health.failed.insert(0, account.clone());
-        health.failed.truncate(FAILURES_BEFORE_PAUSE);
-        if health.failed.len() == FAILURES_BEFORE_PAUSE {
-            health.back_off(OUTAGE_PAUSE, error.clone());
+            turn.give_way().await;
         }
     }
+}
 
-    pub fn answered(&self) {
-        let mut health = self.health.lock();
-        health.failed.clear();
-        health.pauses = 0;
+impl Pass {
+    /// Fails if the forge has been paused since the pass was given.
+    pub(super) fn spend(&mut self) -> Result<(), FetchError> {
+        self.gate.health.lock().check().inspect(|()| self.is_used = true)
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        self.gate.saved.fetch_add(usize::from(!self.is_used), Relaxed);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::Forge, *};
+    use super::*;
 
-    fn requester() -> Requester {
-        Requester::new(Client::LOCAL, false, false)
-    }
-
-    fn fail(gate: &Gate, login: usize) {
-        gate.failed(
-            &Account::new(Forge::GITHUB, &login.to_string()).unwrap(),
-            &FetchError::TooSlow,
-        );
-    }
-
-    /// How many seconds pass before the gate opens again.
-    async fn closed_for(gate: &Gate) -> u64 {
-        let mut seconds = 0;
-        while gate.enter(&requester()).await.is_err() {
-            tokio::time::advance(Duration::from_secs(1)).await;
-            seconds += 1;
-        }
-        seconds
+    async fn admit(gate: &Arc<Gate>, count: usize) -> Result<Vec<Pass>, FetchError> {
+        let deadline = Deadline::after(Duration::from_secs(3));
+        gate.admit(count, Requester { client: Client::LOCAL, behind_others: false, deadline }).await
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_limit_is_honoured_and_one_without_a_length_doubles() {
-        let gate = Gate::new(0);
-        for (asked, paused) in [(0, 60), (0, 120), (7, 7), (u64::MAX, 3600)] {
-            gate.limited(Duration::from_secs(asked));
-            assert_eq!(closed_for(&gate).await, paused);
-        }
+    async fn a_request_gets_all_of_its_passes_or_none_and_a_lone_one_overtakes_it() {
+        let (gate, started) = (Gate::new(0), Instant::now());
+        let mut in_flight = admit(&gate, MAX_FETCHES - 5).await.unwrap();
+        let lone = async { (admit(&gate, 1).await.unwrap().len(), started.elapsed()) };
+        let (career, lone) = tokio::join!(biased; admit(&gate, 12), lone);
+        assert!(matches!(career, Err(FetchError::Busy)));
+        assert_eq!(lone, (1, GIVE_WAY_EVERY));
+        in_flight.truncate(MAX_FETCHES - 12);
+        assert_eq!(admit(&gate, 12).await.unwrap().len(), 12);
     }
 
     #[tokio::test(start_paused = true)]
-    async fn five_accounts_failing_in_a_row_pause_the_forge_until_a_success() {
-        let gate = Gate::new(0);
-        for (login, paused) in [0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 32].into_iter().enumerate() {
-            fail(&gate, login);
-            assert_eq!(closed_for(&gate).await, paused);
-            fail(&gate, login);
-            assert_eq!(closed_for(&gate).await, 0);
-        }
-        gate.answered();
-        fail(&gate, 0);
-        assert_eq!(closed_for(&gate).await, 0);
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn fetches_in_flight_are_bounded() {
-        let (gate, mut permits) = (Gate::new(0), Vec::new());
-        for _ in 0..MOST_FETCHES {
-            permits.push(gate.enter(&requester()).await.unwrap());
-        }
-        assert!(matches!(gate.enter(&requester()).await, Err(FetchError::Busy)));
-        permits.pop();
-        assert!(gate.enter(&requester()).await.is_ok());
+    async fn a_request_leaves_the_queue_once_a_slow_forge_could_not_answer_in_time() {
+        let (gate, started) = (Gate::new(0), Instant::now());
+        gate.seconds_a_fetch.lock().add(0.5);
+        let _in_flight = admit(&gate, MAX_FETCHES).await.unwrap();
+        assert!(admit(&gate, 12).await.is_err());
+        assert_eq!(started.elapsed(), Duration::from_millis(1500));
     }
 }

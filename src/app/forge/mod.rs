@@ -9,6 +9,7 @@ mod forgejo;
 mod gate;
 mod github;
 mod gitlab;
+mod health;
 mod json;
 mod pause;
 mod requests;
@@ -18,9 +19,10 @@ mod table;
 mod tokens;
 
 pub(crate) use account::{Account, NameError, Sites, Subject};
-pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges};
+pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges, check_year};
 pub(crate) use error::FetchError;
-pub(crate) use gate::Requester;
+pub(crate) use gate::{Pass, Requester};
+pub(crate) use health::Verdict;
 pub(crate) use saved::Saved;
 pub(crate) use subjects::{Subjects, demo_years};
 pub(crate) use table::Forge;
@@ -34,7 +36,7 @@ use crate::art::calendar::Calendar;
 pub fn fuzz_answers(text: &str) -> Vec<Calendar> {
     let now = jiff::Timestamp::constant(1_734_700_000, 0);
     let _ = (github::page::years(text), github::graphql::years(text));
-    let answers = Forge::ALL.map(|forge| (forge.0.parse)(text, now).ok());
+    let answers = Forge::ALL.map(|forge| (forge.description().parse)(text, now).ok());
     let answers = answers.into_iter().chain([github::graphql::calendar(text).ok()]);
     answers.flatten().map(|activity| activity.calendar).collect()
 }

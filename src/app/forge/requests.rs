@@ -47,8 +47,8 @@ impl Requests {
             self.http.get(url)
         };
         let query = year.map(|year| format!("from={year}-01-01&to={year}-12-31"));
-        let calendar = get(forge.0.calendar_path, query);
-        match (self.tokens.of(forge), forge.0.token_use) {
+        let calendar = get(forge.description().calendar_path, query);
+        match (self.tokens.of(forge), forge.description().token_use) {
             (None, _) | (_, TokenUse::GraphQl) => self.request(forge, calendar),
             (Some(token), TokenUse::Calendar) => self.request(forge, calendar.bearer_auth(token)),
             (Some(token), TokenUse::Events) => Request {
@@ -69,7 +69,8 @@ impl Requests {
 
     /// `None` unless the forge has a GraphQL API, and there is a token for it.
     pub fn graphql(&self, forge: Forge, query: impl FnOnce() -> Value) -> Option<Request> {
-        let token = self.tokens.of(forge).filter(|_| forge.0.token_use == TokenUse::GraphQl)?;
+        let token =
+            self.tokens.of(forge).filter(|_| forge.description().token_use == TokenUse::GraphQl)?;
         let url = graphql::address(&self.sites.url(forge, &[]));
         Some(self.request(forge, self.http.post(url).bearer_auth(token).json(&query())))
     }
@@ -94,18 +95,18 @@ impl Request {
             (Err(failure), _) => Err(failure),
         };
 
-        let variable = forge.0.token_variable;
+        let variable = forge.description().token_variable;
         let cure = match has_token {
             true => format!("check that {variable} is valid, and may read users"),
             false => format!("set {variable}"),
         };
         let explain = |failure| match failure {
-            Failure::SignInForm if forge.0.hides_unknown_users && is_public_site => {
+            Failure::SignInForm if forge.description().hides_unknown_users && is_public_site => {
                 FetchError::NotFound
             }
-            Failure::SignInForm if forge.0.hides_unknown_users => FetchError::Refused(format!(
-                "wants a sign-in, as it also does for an unknown user: {cure}"
-            )),
+            Failure::SignInForm if forge.description().hides_unknown_users => FetchError::Refused(
+                format!("wants a sign-in, as it also does for an unknown user: {cure}"),
+            ),
             Failure::SignInForm => FetchError::Failed(format!("wants a sign-in: {cure}")),
             Failure::Unauthorised(status) => {
                 FetchError::Failed(format!("wants a sign-in ({status}): {cure}"))

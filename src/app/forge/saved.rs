@@ -40,7 +40,7 @@ impl Saved {
         // Whatever comes before it, the first of these marks tells what the file was meant to be.
         if text.chars().find(|mark| matches!(mark, '<' | '{' | '[')) == Some('<') {
             let content = Content::Days(page::saved_calendar(&text)?);
-            return Ok(Self { forge: Some(Forge::GITHUB), content });
+            return Ok(Self { forge: Some(Forge::GitHub), content });
         }
         Self::from_json(&text, zone)
             .map_err(|cause| CalendarError(format!("{cause}. {WHAT_IS_READ}")))
@@ -58,12 +58,12 @@ impl Saved {
         let (forge, content) = if json.get("levels").is_some() {
             (None, Content::Days(own_json(&json)?))
         } else if let Some(activity) = graphql::saved_calendar(&json) {
-            (Some(Forge::GITHUB), Content::Days(activity?))
+            (Some(Forge::GitHub), Content::Days(activity?))
         } else if is_heatmap {
             let counts = DailyCounts::from_moments(forgejo::moments(text)?.into_iter(), zone);
-            (Some(Forge::CODEBERG), Content::Counts(counts))
+            (Some(Forge::Codeberg), Content::Counts(counts))
         } else if is_map {
-            (Some(Forge::GITLAB), Content::Counts(gitlab::counts(text)?))
+            (Some(Forge::GitLab), Content::Counts(gitlab::counts(text)?))
         } else {
             return Err(CalendarError("it is JSON of another kind".into()));
         };
@@ -110,7 +110,7 @@ impl Saved {
                 Ok(activity.clone())
             }
             Content::Days(activity) => Ok(activity.part(days)),
-            Content::Counts(counts) if self.forge == Some(Forge::GITLAB) => {
+            Content::Counts(counts) if self.forge == Some(Forge::GitLab) => {
                 Ok(gitlab::calendar(counts, days)?.with_total())
             }
             Content::Counts(counts) => Ok(counts.on(days)?.with_total()),

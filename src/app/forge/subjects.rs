@@ -33,7 +33,7 @@ impl Subjects {
             lists.iter().flat_map(|(p, names)| names.iter().map(move |n| (*p, n)))
         {
             let refusal = |takes| OptionError::new(parameter, takes, name);
-            let subject = Subject::parse(name, Forge::GITHUB, sites)
+            let subject = Subject::parse(name, Forge::GitHub, sites)
                 .map_err(|_| refusal("an account, such as ada or gitlab/ada"))?;
             if named.contains(&subject) {
                 return Err(refusal("an account that is not named already"));
@@ -63,7 +63,7 @@ impl Subject {
             Self::Demo(_) => self.name().into(),
             Self::User(account) => account.to_string(),
         };
-        let forge = self.account().map_or(Forge::GITHUB, |account| account.forge);
+        let forge = self.account().map_or(Forge::GitHub, |account| account.forge);
         Graph { login: self.name().into(), name, origin: Origin::Forge(forge.slug()), years }
     }
 }

@@ -1,85 +1,60 @@
-//! The table of forges. A new one is a file with its [`Description`], and a line here.
+//! The forges. A new one is a file with its [`Description`], and a variant here.
 
-use std::{
-    fmt,
-    hash::{Hash, Hasher},
-};
+use std::fmt;
 
 use super::{description::Description, forgejo, github, gitlab};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Forge(pub(super) &'static Description);
-
-#[rustfmt::skip]
-const FORGES: &[Forge] = &[
-    Forge::GITHUB,
-    Forge::GITLAB,
-    Forge::CODEBERG,
-];
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Forge {
+    /// The forge of a bare login.
+    GitHub,
+    GitLab,
+    Codeberg,
+}
 
 impl Forge {
-    /// The forge of a bare login.
-    pub const GITHUB: Self = Self(&github::GITHUB);
-    pub const GITLAB: Self = Self(&gitlab::GITLAB);
-    pub const CODEBERG: Self = Self(&forgejo::CODEBERG);
-    pub const ALL: [Self; FORGES.len()] = *FORGES.as_array().expect("it has its own length");
+    /// In the order of the variants.
+    pub const ALL: [Self; 3] = [Self::GitHub, Self::GitLab, Self::Codeberg];
+
+    pub(super) fn description(self) -> &'static Description {
+        match self {
+            Self::GitHub => &github::GITHUB,
+            Self::GitLab => &gitlab::GITLAB,
+            Self::Codeberg => &forgejo::CODEBERG,
+        }
+    }
 
     pub fn named(slug: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|forge| forge.slug().eq_ignore_ascii_case(slug))
     }
 
-    /// Its place in [`Self::ALL`].
-    pub(super) fn index(self) -> usize {
-        Self::ALL.iter().position(|forge| *forge == self).expect("every forge is in the table")
-    }
-
     pub fn slug(self) -> &'static str {
-        self.0.slug
+        self.description().slug
     }
 
     pub fn public_host(self) -> &'static str {
-        self.0.public_host
+        self.description().public_host
     }
 
     pub fn other_sites(self) -> &'static str {
-        self.0.other_sites
+        self.description().other_sites
     }
 
     pub fn or_hidden(self) -> &'static str {
-        self.0.or_hidden
+        self.description().or_hidden
     }
 
     pub fn has_years(self) -> bool {
-        self.0.has_years
+        self.description().has_years
     }
 
     pub fn has_times(self) -> bool {
-        self.0.has_times
-    }
-}
-
-impl PartialEq for Forge {
-    fn eq(&self, other: &Self) -> bool {
-        self.slug() == other.slug()
-    }
-}
-
-impl Eq for Forge {}
-
-impl Hash for Forge {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.slug().hash(state);
+        self.description().has_times
     }
 }
 
 impl fmt::Display for Forge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.name)
-    }
-}
-
-impl fmt::Debug for Forge {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.slug())
+        f.write_str(self.description().name)
     }
 }

@@ -10,7 +10,7 @@ pub(crate) struct Tokens([Option<String>; Forge::ALL.len()]);
 
 impl Tokens {
     pub(super) fn of(&self, forge: Forge) -> Option<&str> {
-        self.0[forge.index()].as_deref()
+        self.0[forge as usize].as_deref()
     }
 }
 
@@ -24,10 +24,10 @@ impl clap::Args for Tokens {
         command.args(Forge::ALL.map(|forge| {
             Arg::new(flag(forge))
                 .long(flag(forge))
-                .env(forge.0.token_variable)
+                .env(forge.description().token_variable)
                 .hide_env_values(true)
                 .value_name("TOKEN")
-                .help(forge.0.token_help)
+                .help(forge.description().token_help)
         }))
     }
 

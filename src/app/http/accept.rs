@@ -1,6 +1,17 @@
 //! The accept loop, a connection's life, and shutdown.
 
-use std::{convert::Infallible, io, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    future::poll_fn,
+    io,
+    net::SocketAddr,
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
 
 use axum::{
     Router,
@@ -15,10 +26,11 @@ use tokio::{
 };
 use tokio_util::task::TaskTracker;
 use tower_service::Service;
+use tracing::Instrument;
 
 use super::{
     app::App,
-    connections::{Activity, Connection, Connections},
+    connections::{Connection, Connections, Phase},
     routes,
     socket::Socket,
 };
@@ -28,7 +40,7 @@ use crate::app::metrics::Limit;
 const HEAD_TIME: Duration = Duration::from_secs(15);
 /// hyper's buffer: the most that a request's head may take, and that a stream may queue.
 const BUFFER_BYTES: usize = 16 * 1024;
-const MOST_URL_BYTES: usize = 2048;
+const MAX_URL_BYTES: usize = 2048;
 /// Fly kills the process 5 seconds after its signal.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
 /// Between two looks for a free descriptor.
@@ -60,7 +72,7 @@ pub(crate) async fn run(listener: TcpListener, app: App, stop: impl Future<Outpu
 
 async fn accept(listener: TcpListener, app: &Arc<App>, tasks: &TaskTracker) {
     let router = routes::router(Arc::clone(app));
-    let connections = Connections::new(app.most_connections, Arc::clone(&app.metrics));
+    let connections = Connections::new(app.max_connections, Arc::clone(&app.metrics));
     let mut has_warned = false;
     loop {
         let accepted = if connections.are_full() {
@@ -98,7 +110,7 @@ async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router:
         request.extensions_mut().insert(Arc::clone(peer));
         let (app, router) = (&app, router.clone());
         async move {
-            peer.begin(Activity::Answering);
+            peer.begin(Phase::Answering);
             let response = answer(request, app, router).await;
             peer.await_client();
             Ok::<_, Infallible>(response)
@@ -111,7 +123,8 @@ async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router:
             .max_buf_size(BUFFER_BYTES)
             .serve_connection(TokioIo::new(socket), service)
     );
-    let ended = match app.shutdown.token().run_until_cancelled(http.as_mut()).await {
+    let serving = poll_fn(|context| peer.charge(|| http.as_mut().poll(context)));
+    let ended = match app.shutdown.token().run_until_cancelled(serving).await {
         Some(ended) => ended,
         None => {
             http.as_mut().graceful_shutdown();
@@ -128,17 +141,19 @@ async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router:
 async fn answer(mut request: Request<Incoming>, app: &App, mut router: Router) -> Response {
     let started = Instant::now();
     let target = request.uri().path_and_query();
-    if target.is_some_and(|target| target.as_str().len() > MOST_URL_BYTES) {
+    if target.is_some_and(|target| target.as_str().len() > MAX_URL_BYTES) {
         app.metrics.refused(Limit::UrlSize);
         let headers = [("x-quadlife-error", "url-too-long"), ("connection", "close")];
-        let message = format!("A URL may have {MOST_URL_BYTES} bytes at most.\n");
+        let message = format!("A URL may have {MAX_URL_BYTES} bytes at most.\n");
         return (StatusCode::URI_TOO_LONG, headers, message).into_response();
     }
     routes::mend_query(request.uri_mut());
-    let uri = request.uri().clone();
-    let Ok(response) = router.call(request).await;
+    static REQUESTS: AtomicU64 = AtomicU64::new(1);
+    let (id, path) = (REQUESTS.fetch_add(1, Ordering::Relaxed), request.uri().path());
+    let (span, route) = (tracing::info_span!("request", id, path), routes::label(path));
+    let Ok(response) = router.call(request).instrument(span.clone()).await;
     let (status, took) = (response.status().as_u16(), started.elapsed());
-    app.metrics.answered(routes::label(uri.path()), took);
-    tracing::debug!(path = ?uri.path(), status, ms = took.as_millis() as u64, "answered");
+    app.metrics.answered(route, took);
+    tracing::debug!(parent: &span, status, ms = took.as_millis() as u64, "answered");
     response
 }

@@ -4,7 +4,10 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::{HeaderMap, HeaderName};
 
-use crate::{app::limits::Client, art::options::Options};
+use crate::{
+    app::limits::Client,
+    art::{format::Format, options::Options},
+};
 
 /// Parts of the names of image proxies and link previewers, in lower case.
 const PROXIES: &[&str] = &[
@@ -41,7 +44,7 @@ const PROXIES: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Delivery {
+pub(super) enum Transport {
     Finite,
     Endless,
     /// WebKit shows only the first frame of a GIF that has not ended.
@@ -67,7 +70,10 @@ pub(super) fn is_https(headers: &HeaderMap) -> bool {
     nearest_the_client.is_some_and(|scheme| scheme.trim().eq_ignore_ascii_case("https"))
 }
 
-pub(super) fn delivery(options: &Options, headers: &HeaderMap) -> Delivery {
+pub(super) fn transport(options: &Options, format: Format, headers: &HeaderMap) -> Transport {
+    if format != Format::Gif {
+        return Transport::Finite;
+    }
     let agent = header(headers, "user-agent");
     // Over HTTPS, every real browser sends Sec-Fetch-Dest.
     let dressed_as_browser = || {
@@ -79,11 +85,11 @@ pub(super) fn delivery(options: &Options, headers: &HeaderMap) -> Delivery {
     // It cuts the GIF into frames itself.
     let is_our_player = header(headers, "accept") == "image/gif";
     if options.finite().unwrap_or_else(|| is_proxy(headers) || dressed_as_browser()) {
-        Delivery::Finite
+        Transport::Finite
     } else if is_webkit && !is_our_player {
-        Delivery::Multipart
+        Transport::Multipart
     } else {
-        Delivery::Endless
+        Transport::Endless
     }
 }
 

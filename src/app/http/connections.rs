@@ -11,7 +11,10 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{task::AbortHandle, time::Instant};
 
-use crate::app::metrics::{Limit, Metrics};
+use crate::app::{
+    limits::cpu_time,
+    metrics::{Limit, Metrics},
+};
 
 /// A connection that has waited for less is most likely about to be used.
 const IDLE_AFTER: Duration = Duration::from_millis(250);
@@ -19,7 +22,7 @@ const IDLE_AFTER: Duration = Duration::from_millis(250);
 const CLOSED_AT_ONCE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Activity {
+pub(super) enum Phase {
     Answering,
     Streaming,
     /// For a request, or for the client to read on.
@@ -29,22 +32,38 @@ pub(super) enum Activity {
 /// The other end of a connection, as handlers see it.
 pub(super) struct Peer {
     pub address: IpAddr,
-    activity: Mutex<Activity>,
+    phase: Mutex<Phase>,
     task: OnceLock<AbortHandle>,
+    /// The CPU time that its stream has taken since it was last asked.
+    spent: Mutex<Duration>,
 }
 
 impl Peer {
-    pub fn begin(&self, activity: Activity) {
-        *self.activity.lock() = activity;
+    pub fn begin(&self, phase: Phase) {
+        *self.phase.lock() = phase;
     }
 
     /// Notes that it is the client's move again, unless it is being sent a stream.
-    pub fn await_client(&self) -> Activity {
-        let mut activity = self.activity.lock();
-        if *activity != Activity::Streaming {
-            *activity = Activity::WaitingSince(Instant::now());
+    pub fn await_client(&self) -> Phase {
+        let mut phase = self.phase.lock();
+        if *phase != Phase::Streaming {
+            *phase = Phase::WaitingSince(Instant::now());
         }
-        *activity
+        *phase
+    }
+
+    /// Does some of the connection's work. A stream is charged the CPU time for it.
+    pub fn charge<T>(&self, work: impl FnOnce() -> T) -> T {
+        if *self.phase.lock() != Phase::Streaming {
+            return work();
+        }
+        let (outcome, time) = cpu_time(work);
+        *self.spent.lock() += time;
+        outcome
+    }
+
+    pub fn take_charges(&self) -> Duration {
+        std::mem::take(&mut self.spent.lock())
     }
 
     pub fn is_served_by(&self, task: AbortHandle) {
@@ -57,7 +76,7 @@ impl Peer {
 }
 
 pub(super) struct Connections {
-    most: usize,
+    max: usize,
     /// By their address in memory.
     open: Mutex<HashMap<usize, Arc<Peer>>>,
     metrics: Arc<Metrics>,
@@ -70,21 +89,22 @@ pub(super) struct Connection {
 }
 
 impl Connections {
-    pub fn new(most: usize, metrics: Arc<Metrics>) -> Arc<Self> {
-        Arc::new(Self { most, open: Mutex::default(), metrics })
+    pub fn new(max: usize, metrics: Arc<Metrics>) -> Arc<Self> {
+        Arc::new(Self { max, open: Mutex::default(), metrics })
     }
 
     pub fn add(self: &Arc<Self>, address: IpAddr) -> Connection {
         // It is not idle before its task has had a first look at it.
-        let activity = Mutex::new(Activity::Answering);
-        let peer = Arc::new(Peer { address, activity, task: OnceLock::new() });
+        let phase = Mutex::new(Phase::Answering);
+        let peer =
+            Arc::new(Peer { address, phase, task: OnceLock::new(), spent: Mutex::default() });
         self.open.lock().insert(Arc::as_ptr(&peer).addr(), Arc::clone(&peer));
         self.metrics.connections.inc();
         Connection { peer, connections: Arc::clone(self) }
     }
 
     pub fn are_full(&self) -> bool {
-        self.open.lock().len() >= self.most
+        self.open.lock().len() >= self.max
     }
 
     /// False if none is idle.
@@ -92,7 +112,7 @@ impl Connections {
         let now = Instant::now();
         let mut idle = Vec::new();
         for peer in self.open.lock().values() {
-            if let Activity::WaitingSince(since) = *peer.activity.lock()
+            if let Phase::WaitingSince(since) = *peer.phase.lock()
                 && since + IDLE_AFTER <= now
             {
                 idle.push((since, Arc::clone(peer)));
@@ -101,7 +121,7 @@ impl Connections {
         idle.sort_unstable_by_key(|(since, _)| *since);
         for (_, peer) in idle.iter().take(CLOSED_AT_ONCE) {
             // Its task may take a moment to end, and must not be counted again.
-            peer.begin(Activity::Answering);
+            peer.begin(Phase::Answering);
             peer.disconnect();
             self.metrics.refused(Limit::IdleConnection);
         }
@@ -118,8 +138,8 @@ impl Drop for Connection {
 
 /// How the process's descriptors are shared out.
 pub(super) struct OpenFiles {
-    pub most_viewers: usize,
-    pub most_connections: usize,
+    pub max_viewers: usize,
+    pub max_connections: usize,
 }
 
 impl OpenFiles {
@@ -139,8 +159,8 @@ impl OpenFiles {
             tracing::warn!(open_files = files, max_viewers = room, "{message}");
         }
         Self {
-            most_viewers: if wanted == 0 { room } else { wanted.min(room) },
-            most_connections: files - reserve / 2,
+            max_viewers: if wanted == 0 { room } else { wanted.min(room) },
+            max_connections: files - reserve / 2,
         }
     }
 }

@@ -1,55 +1,72 @@
 //! A request's error as a page, or as an image in the format that was asked for.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{
-    http::{StatusCode, request::Parts},
+    http::{
+        HeaderValue, StatusCode,
+        header::{CACHE_CONTROL, RETRY_AFTER},
+    },
     response::Response,
 };
-use tokio::time::Instant;
 
-use super::{app::App, audience, pages, respond, visit::Wait};
+use super::{audience, pages, respond::Caching, visit::Visit};
 use crate::{
-    app::{cache::Payload, error::ServiceError},
+    app::{cache::Payload, error::ServiceError, limits::Wait},
     art::{format::Format, options::Options},
 };
 
-/// An error that comes this late was a stream's, and has time of its own.
-const TOO_LATE_FOR_FINITE: Duration = Duration::from_secs(4);
-
-pub(super) async fn answer(
-    app: &App,
-    request: &Parts,
-    arrived: Instant,
-    error: ServiceError,
+pub(super) async fn or_error(
+    visit: &Visit,
     format: Option<Format>,
+    answer: Result<Response, ServiceError>,
 ) -> Response {
-    // What was under way will not be finished.
+    match answer {
+        Ok(response) => response,
+        // Boxed, so that a request that succeeds does not carry this future's size.
+        Err(error) => Box::pin(tell(visit, error, format)).await,
+    }
+}
+
+async fn tell(visit: &Visit, error: ServiceError, format: Option<Format>) -> Response {
+    let Visit { app, request, client, .. } = visit;
+    // During a shutdown, more patience would not have helped either.
     let is_cut_short = app.shutdown.has_begun() && error.is_for_lack_of_time();
     let error = if is_cut_short { ServiceError::Restarting } else { error };
-    app.metrics.failed(error.summary().1);
-    if let Some(limit) = error.limit() {
-        app.metrics.refused(limit);
-    }
-
     let body = match format {
         Some(format) => {
             let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
-            let since =
-                if arrived.elapsed() < TOO_LATE_FOR_FINITE { arrived } else { Instant::now() };
-            let deadline = app.deadline(since, Wait::ERROR_IMAGE);
-            app.error_images.get(&error, look, format, app.client(request), deadline).await
+            app.images.error(&error, look, format, *client, visit.deadline(Wait::ERROR)).await
         }
         None => {
-            let as_text =
-                |_| Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into());
-            Arc::new(pages::error(app, &error, request).unwrap_or_else(as_text))
+            let error = error.clone();
+            let page = move |app: &_, request: &_| pages::error(app, &error, request).map(Arc::new);
+            visit.build("error page", Wait::ERROR, page).await
         }
     };
-    let mut response = respond::error(&error, &body, &request.headers);
+    let as_text =
+        |_| Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into()).into();
+    let mut response = response(visit, &error, &body.unwrap_or_else(as_text));
     // A proxy relays only success, and would leave a broken image where the cause could be.
     if format.is_some_and(|format| format != Format::Json) && audience::is_proxy(&request.headers) {
         *response.status_mut() = StatusCode::OK;
     }
+    response
+}
+
+/// Counts the error, and gives a body its status and headers.
+pub(super) fn response(visit: &Visit, error: &ServiceError, body: &Payload) -> Response {
+    let kind = error.kind();
+    visit.app.metrics.failed(kind.code);
+    if let Some(limit) = error.limit() {
+        visit.app.metrics.refused(limit);
+    }
+    let mut response = visit.respond(body, Caching::Never);
+    *response.status_mut() = kind.status;
+    let headers = response.headers_mut();
+    // GitHub asks for `no-cache` on an image that camo must not keep.
+    headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache, no-store"));
+    headers.insert("x-quadlife-error", HeaderValue::from_static(kind.code));
+    headers.extend(error.retry_after().map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));
     response
 }

@@ -6,16 +6,15 @@ mod app;
 mod audience;
 mod connections;
 mod failure;
-mod finite;
 mod image;
 mod openapi;
+mod outbox;
 mod pages;
 mod respond;
 mod routes;
 mod screen;
 mod socket;
 mod stream;
-mod unread;
 mod visit;
 
 pub(crate) use accept::{listen, run};

@@ -1,18 +1,8 @@
 //! `/-/openapi.json`: the routes, and the table of parameters, in OpenAPI 3.1.
 
-use std::sync::Arc;
-
-use axum::{
-    extract::State,
-    http::{HeaderValue, header, request::Parts},
-    response::Response,
-};
 use serde_json::{Map, Value, json};
+use url::Url;
 
-use super::{
-    App,
-    respond::{self, Caching},
-};
 use crate::{
     app::{cache::Payload, forge::Forge, metrics::Metrics},
     art::{
@@ -32,13 +22,9 @@ const ERRORS: [(u16, &str); 7] = [
     (504, "The fetch is still going on, or was given up"),
 ];
 
-pub(super) async fn get(State(app): State<Arc<App>>, request: Parts) -> Response {
-    let server = app.public_url.as_ref().map_or("/", |url| url.as_str().trim_end_matches('/'));
-    let payload = Payload::new("application/json", document(server).to_string().into());
-    let mut response = respond::payload(&payload, &request.headers, Caching::Revalidate);
-    let anyone = HeaderValue::from_static("*");
-    response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, anyone);
-    response
+pub(super) fn payload(public_url: Option<&Url>) -> Payload {
+    let server = public_url.map_or("/", |url| url.as_str().trim_end_matches('/'));
+    Payload::new("application/json", document(server).to_string().into())
 }
 
 fn document(server: &str) -> Value {
@@ -77,7 +63,7 @@ fn paths() -> Map<String, Value> {
         paths.insert(path.into(), json!({ "get": operation }));
     }
     let forges = Forge::ALL.map(|forge| match forge.slug() {
-        slug if forge == Forge::GITHUB => (slug, "/{user}".into()),
+        slug if forge == Forge::GitHub => (slug, "/{user}".into()),
         slug => (slug, format!("/{slug}/{{user}}")),
     });
     for (tag, stem) in forges.into_iter().chain([("demo", "/-/demo".into())]) {

@@ -8,7 +8,7 @@ use axum::{
 use bytes::Bytes;
 
 use super::audience::header;
-use crate::app::{cache::Payload, error::ServiceError};
+use crate::app::cache::Payload;
 
 const PAGE_POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; script-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -84,18 +84,4 @@ fn takes_gzip(request: &HeaderMap) -> bool {
         let refused = weight.trim().strip_prefix("q=").is_some_and(|q| q.parse() == Ok(0.0_f32));
         name.trim().eq_ignore_ascii_case("gzip") && !refused
     })
-}
-
-/// An error's page or image, with its status and headers.
-pub(super) fn error(error: &ServiceError, body: &Payload, request: &HeaderMap) -> Response {
-    let (status, code, _) = error.summary();
-    let mut response = payload(body, request, Caching::Never);
-    *response.status_mut() = status;
-    // GitHub asks for `no-cache` on an image that camo must not keep.
-    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache, no-store"));
-    response.headers_mut().insert("x-quadlife-error", HeaderValue::from_static(code));
-    if let Some(seconds) = error.retry_after() {
-        response.headers_mut().insert(RETRY_AFTER, seconds.into());
-    }
-    response
 }

@@ -4,25 +4,24 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::State,
-    http::{HeaderValue, Uri, header::ACCESS_CONTROL_ALLOW_ORIGIN, request::Parts},
+    http::{HeaderValue, Uri, header::ACCESS_CONTROL_ALLOW_ORIGIN},
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
-use tokio::time::Instant;
 
 use super::{
     app::App,
     failure, image,
-    pages::{self, assets},
+    pages::{self, UserPage, assets},
     respond::{self, Caching},
-    visit::{Visit, Wait},
+    visit::Visit,
 };
 use crate::{
     app::{
         cache::Payload,
         error::ServiceError,
         forge::{Forge, Subject},
+        limits::Wait,
         metrics::Metrics,
     },
     art::{format::Format, options::Options},
@@ -32,7 +31,7 @@ pub(super) fn router(app: Arc<App>) -> Router {
     let router = Router::new()
         .route("/", get(home))
         .route("/-/health", get(health))
-        .route("/-/openapi.json", get(super::openapi::get))
+        .route("/-/openapi.json", get(openapi))
         .route("/-/metrics", get(metrics));
     assets::add_to(router).fallback(get(subject)).with_state(app)
 }
@@ -72,62 +71,60 @@ async fn health() -> Response {
     respond::with_body("ok\n".into(), "text/plain", Caching::Never)
 }
 
-async fn metrics(State(app): State<Arc<App>>, request: Parts) -> Response {
-    let text = Payload::new(Metrics::CONTENT_TYPE, app.metrics_text().into());
-    respond::payload(&text, &request.headers, Caching::Never)
+fn for_any_origin(mut response: Response) -> Response {
+    response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    response
 }
 
-async fn home(State(app): State<Arc<App>>, request: Parts) -> Response {
-    let answer = pages::destination(&app, &request).and_then(|destination| {
-        Ok(match destination {
-            Some(page) => Redirect::to(&page).into_response(),
-            None => respond::payload(
-                &*pages::home(&app, &request)?,
-                &request.headers,
-                Caching::Revalidate,
-            ),
-        })
-    });
-    match answer {
-        Ok(response) => response,
-        Err(error) => failure::answer(&app, &request, Instant::now(), error, None).await,
-    }
+async fn openapi(visit: Visit) -> Response {
+    for_any_origin(visit.respond(&visit.app.openapi, Caching::Revalidate))
+}
+
+/// It skips the workers, since it is quick and is needed most when they are overloaded.
+async fn metrics(visit: Visit) -> Response {
+    let text = Payload::new(Metrics::CONTENT_TYPE, visit.app.metrics_text().into());
+    visit.respond(&text, Caching::Never)
+}
+
+async fn home(visit: Visit) -> Response {
+    let answer = async {
+        if let Some(page) = pages::destination(&visit.app, &visit.request)? {
+            return Ok(Redirect::to(&page).into_response());
+        }
+        let page = visit.build("home", Wait::ANSWER, pages::home).await?;
+        Ok(visit.respond(&page, Caching::Revalidate))
+    };
+    failure::or_error(&visit, None, answer.await).await
 }
 
 /// Someone's page or image.
-async fn subject(State(app): State<Arc<App>>, request: Parts) -> Response {
-    let arrived = Instant::now();
-    let path = percent_encoding::percent_decode_str(request.uri.path()).decode_utf8_lossy();
+async fn subject(mut visit: Visit) -> Response {
+    let uri = visit.request.uri.clone();
+    let path = percent_encoding::percent_decode_str(uri.path()).decode_utf8_lossy();
     let (name, format) = split_format(&path);
     let answer = async {
-        let subject = Subject::parse(name, Forge::GITHUB, &app.sites)?;
-        let peer = request.extensions.get().ok_or(ServiceError::Internal)?;
-        let (app, request, client) = (&app, &request, app.client(&request));
-        let visit =
-            |options| Visit { request, subject: subject.clone(), options, client, peer, arrived };
-        if let Some(format) = format {
-            let options = Options::from_query(request.uri.query().unwrap_or_default())?;
-            return image::answer(app, &visit(options), format).await;
-        }
-        let graphs_for = |options| {
-            let visit = visit(options);
-            async move { Ok(app.gather(&visit, Wait::CALENDARS).await?.graphs) }
-        };
-        let page =
-            pages::UserPage::gather(request, subject.clone(), &app.sites, graphs_for).await?;
-        let html = page.build(app, request)?;
-        let Some(error) = page.error() else {
-            return Ok(respond::payload(&html, &request.headers, Caching::Revalidate));
-        };
-        app.metrics.failed(error.summary().1);
-        Ok(respond::error(error, &html, &request.headers))
+        let subject = Subject::parse(name, Forge::GitHub, &visit.app.sites)?;
+        // Boxed, so that a request for an image does not carry this future's size.
+        let Some(format) = format else { return Box::pin(user_page(&visit, &subject)).await };
+        let options = Options::from_query(uri.query().unwrap_or_default())?;
+        image::answer(&mut visit, &subject, &options, format).await
     };
-    let mut response = match answer.await {
-        Ok(response) => response,
-        Err(error) => failure::answer(&app, &request, arrived, error, format).await,
+    let answer = answer.await;
+    let response = failure::or_error(&visit, format, answer).await;
+    if format.is_some() { for_any_origin(response) } else { response }
+}
+
+async fn user_page(visit: &Visit, subject: &Subject) -> Result<Response, ServiceError> {
+    let graphs_for = |options: Options| async move {
+        Ok(visit.gather(subject, &options, Wait::CALENDARS).await?.graphs)
     };
-    if format.is_some() {
-        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
-    }
-    response
+    let page =
+        UserPage::gather(&visit.request, subject.clone(), &visit.app.sites, graphs_for).await?;
+    let error = page.error().cloned();
+    let html =
+        visit.build("page", Wait::ANSWER, move |app, request| page.build(app, request)).await?;
+    Ok(match error {
+        Some(error) => failure::response(visit, &error, &html),
+        None => visit.respond(&html, Caching::Revalidate),
+    })
 }

@@ -1,12 +1,12 @@
 //! What one viewer is looking at, and the bytes that change it: GIF frames, or parts for WebKit.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
 
-use super::audience::Delivery;
+use super::audience::Transport;
 use crate::{
-    app::cache::{Frames, PictureId},
+    app::cache::{Frames, Stage},
     art::{
         format::gif::{self, GifWriter, TRAILER},
         frame::{Frame, Shade},
@@ -24,35 +24,40 @@ const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 pub(super) struct Screen {
     /// Multipart has none: each of its parts is a whole GIF.
     writer: Option<GifWriter>,
-    picture: Picture,
-    id: PictureId,
+    pub stage: Arc<Stage>,
     shown: Option<Vec<Shade>>,
-    /// Whether what is shown has other slots or labels than `picture`.
+    /// Whether what is shown has other slots or labels than the stage's picture.
     stale: bool,
 }
 
 impl Screen {
-    pub fn new(picture: Picture, delivery: Delivery, frames: &Frames) -> Self {
+    pub fn new(stage: Arc<Stage>, transport: Transport) -> Self {
         // No loop extension: with one, a stream that has ended replays at 50 frames a second.
-        let writer = (delivery == Delivery::Endless).then(|| GifWriter::of(&picture));
-        Self { writer, id: frames.id(&picture), picture, shown: None, stale: false }
+        let writer = (transport == Transport::Endless).then(|| GifWriter::of(&stage.picture));
+        Self { writer, stage, shown: None, stale: false }
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.shown.is_none()
+    /// Whether every frame is a whole picture, and not just what has changed.
+    pub fn sends_whole_frames(&self) -> bool {
+        self.writer.is_none() || self.stage.picture.colours.has_holes()
     }
 
-    /// Takes on a fresh graph's picture, unless its size differs: a GIF's canvas cannot change.
-    pub fn try_picture(&mut self, picture: Picture, frames: &Frames) -> bool {
-        let fits = picture.size() == self.picture.size();
-        if fits && picture != self.picture {
-            (self.id, self.picture, self.stale) = (frames.id(&picture), picture, true);
+    /// Takes on a fresh graph's stage, unless its size differs: a GIF's canvas cannot change.
+    pub fn try_stage(&mut self, stage: Arc<Stage>) {
+        if stage.picture.size() == self.stage.picture.size() {
+            self.stale |= stage.picture != self.stage.picture;
+            self.stage = stage;
         }
-        fits
     }
 
-    pub fn show(&mut self, frame: Frame, frames: &Frames) -> Bytes {
-        let (picture, frame) = (&self.picture, self.picture.geometry.with_scoreboard(frame));
+    /// Without `frames`, nothing is taken from other viewers or kept for them.
+    pub fn show(&mut self, frame: Frame, frames: Option<&Frames>) -> Bytes {
+        let (stage, picture) = (&self.stage, &self.stage.picture);
+        let frame = picture.geometry.with_scoreboard(frame);
+        let shared = |before, encode: &mut dyn FnMut() -> Vec<u8>| match frames {
+            Some(frames) => frames.get(stage, before, &frame.shades, encode),
+            None => encode().into(),
+        };
         let shades = &frame.shades;
         let bytes = match &mut self.writer {
             Some(writer) => {
@@ -64,14 +69,14 @@ impl Screen {
                 let mut encode = || writer.change(picture, before, shades, FRAME_DELAY);
                 // A whole frame is large, and sent once to each viewer.
                 let change = match before {
-                    Some(_) => frames.get(self.id, before, shades, encode),
+                    Some(_) => shared(before, &mut encode),
                     None => encode().into(),
                 };
                 [&erased.unwrap_or_default()[..], &note, &change].concat().into()
             }
             None => {
                 // WebKit shows a part only once it has seen the next one start.
-                let part = frames.get(self.id, None, shades, || part(picture, shades, PART_START));
+                let part = shared(None, &mut || part(picture, shades, PART_START));
                 if self.shown.is_none() { [PART_START, &part].concat().into() } else { part }
             }
         };
@@ -82,7 +87,7 @@ impl Screen {
     pub fn end(&self) -> Bytes {
         match (&self.writer, &self.shown) {
             // The part that has been started needs a picture, or WebKit blanks the image.
-            (None, Some(shown)) => part(&self.picture, shown, PARTS_END).into(),
+            (None, Some(shown)) => part(&self.stage.picture, shown, PARTS_END).into(),
             _ => Bytes::from_static(&[TRAILER]),
         }
     }

@@ -15,7 +15,7 @@ use tokio::{
     time::{Sleep, sleep},
 };
 
-use super::connections::{Activity, Peer};
+use super::connections::{Peer, Phase};
 use crate::app::metrics::{Limit, Metrics};
 
 const STALL_TIME: Duration = Duration::from_secs(15);
@@ -37,9 +37,9 @@ impl Socket {
         #[cfg(target_os = "linux")]
         {
             /// A usual image still leaves in one write.
-            const MOST_UNSENT_BYTES: u32 = 256 * 1024;
+            const MAX_UNSENT_BYTES: u32 = 256 * 1024;
             let socket = SockRef::from(&stream);
-            let _ = socket.set_tcp_notsent_lowat(MOST_UNSENT_BYTES);
+            let _ = socket.set_tcp_notsent_lowat(MAX_UNSENT_BYTES);
             // Small frames take a minute to fill even a small buffer, and only then does a write
             // wait. The kernel sees at once that the client has stopped taking them.
             let _ = socket.set_tcp_user_timeout(Some(STALL_TIME));
@@ -50,7 +50,7 @@ impl Socket {
     fn wrote(&mut self, bytes: usize) {
         self.stalled = None;
         self.metrics.sent_bytes.inc_by(bytes as u64);
-        if self.peer.await_client() == Activity::Streaming && !self.has_stream_buffer {
+        if self.peer.await_client() == Phase::Streaming && !self.has_stream_buffer {
             self.has_stream_buffer = true;
             let _ = SockRef::from(&self.stream).set_send_buffer_size(STREAM_BUFFER_BYTES);
         }

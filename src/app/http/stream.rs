@@ -3,150 +3,171 @@
 //! All of it lives in the response body. When the viewer leaves, the body is
 //! dropped and nothing is left running; while they do not read, it is not polled.
 
-use std::{
-    convert::Infallible,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::Arc,
-    time::Duration,
-};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{body::Body, http::HeaderValue, response::Response};
 use bytes::Bytes;
+use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::{
     app::App,
-    audience::{Delivery, header},
-    connections::Activity,
+    audience::{Transport, header},
+    connections::{Peer, Phase},
     respond::{self, Caching},
     screen::{MULTIPART, Screen},
-    visit::{Visit, Wait},
+    visit::Visit,
 };
 use crate::{
     app::{
-        cache::Stage,
         gather::Gathered,
-        limits::{Priority, Seat, StreamCost, playing_time},
+        limits::{Client, Seat, Size, Wait, Work, cpu_time},
     },
-    art::{drawing::stage, frame::Frame, options::Options, scene::Scene, timeline::Timeline},
+    art::{format::Format, frame::Frame, options::Options, timeline::Timeline},
 };
 
 const LATE: Duration = Duration::from_millis(100);
 /// A frame that is this far behind its time shows that the reactor has more than it can do.
 const BEHIND: Duration = Duration::from_millis(30);
-/// Cells times generations that are played in passing for a viewer who resumes.
-const MOST_SKIPPED_CELLS: usize = 2_000_000;
+/// Days times generations that are played in passing for a viewer who resumes.
+const MAX_SKIPPED_DAYS: usize = 2_000_000;
+/// A rehearsal ends after this many frames or this much time.
+const REHEARSAL: (usize, Duration) = (100, Duration::from_millis(15));
+/// What the timer, hyper and the kernel are taken to add to a rehearsed frame, and for each byte.
+const SENDING: (Duration, Duration) = (Duration::from_micros(25), Duration::from_nanos(2));
 
-pub(super) fn response(body: Body, delivery: Delivery) -> Response {
-    let content_type = if delivery == Delivery::Multipart { MULTIPART } else { "image/gif" };
+pub(super) fn response(body: Body, format: Format, transport: Transport) -> Response {
+    let content_type =
+        if transport == Transport::Multipart { MULTIPART } else { format.content_type() };
     let mut response = respond::with_body(body, content_type, Caching::Never);
     // Without this, nginx collects frames until its buffer is full.
     response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
     response
 }
 
-/// The stream, unless the cores have no room for what it would cost.
+/// The stream, unless there is no time to set it up or no seat for it.
 pub(super) async fn start(
-    app: &Arc<App>,
-    visit: &Visit<'_>,
-    gathered: &Gathered,
-    delivery: Delivery,
-    seat: Seat,
+    visit: &Visit,
+    gathered: Gathered,
+    options: &Options,
+    format: Format,
+    transport: Transport,
 ) -> Option<Response> {
-    let options = &visit.options;
-    // A crowd's arrival is much work, and none of it is urgent.
-    app.viewers.newcomers_turn().await;
-    let stage = app.frames.share(stage(&gathered.graphs, options));
-    let (scene, picture) = (&stage.0, &stage.1);
-    let same_frames = (scene, picture, options.play, delivery);
-    let same_frames = BuildHasherDefault::<DefaultHasher>::new().hash_one(same_frames);
-    let whole_frames = delivery == Delivery::Multipart || picture.colours.has_holes();
-    let seat =
-        seat.book(same_frames, &StreamCost::new(picture, whole_frames, options.play.delay))?;
+    let days = gathered.graphs.day_count();
+    let (round, generation) = resume_point(visit, days).unwrap_or_default();
+    let guess = Duration::from_nanos((days * (1000 + 30 * generation)) as u64);
+    let variant = (format, options.look.scale, options.look.canvas.is_some());
+    let work = Work::new("stream", variant, guess, visit.client);
 
-    // Boxed, so that the usual viewer does not carry this future's size.
-    let (round, timeline) = match resume_point(visit, scene) {
-        Some((round, generation)) => {
-            (round, Box::pin(resumed(app, visit, scene, round, generation)).await)
-        }
-        None => (0, None),
+    let (app, peer, client) = (Arc::clone(&visit.app), Arc::clone(&visit.peer), visit.client);
+    let (options, shutdown) = (options.clone(), app.shutdown.token());
+    let set_up = move || {
+        let screen = Screen::new(app.frames.stage(&gathered.graphs, &options, format), transport);
+        let seat = take_seat(&app, client, &screen, &options, format, transport)?;
+        let mut timeline = Timeline::streamed(&screen.stage.scene, &options.play, round);
+        timeline.by_ref().take(generation).for_each(drop);
+        let game = Game { gathered, has_new_graphs: false, options, format, timeline, round };
+        let due = Instant::now();
+        let mut viewer = Box::new(Viewer { game, screen, due, seat, client, peer, shutdown, app });
+        Some((viewer.tick(), viewer))
     };
-    let timeline = timeline.unwrap_or_else(|| Timeline::streamed(scene, &options.play, round));
-    let viewer = Box::new(Viewer {
-        gathered: gathered.clone(),
-        has_new_graphs: false,
-        options: options.clone(),
-        screen: Screen::new(picture.clone(), delivery, &app.frames),
-        stage,
-        timeline,
-        round,
-        due: Instant::now(),
-        shutdown: app.shutdown.token(),
-        app: Arc::clone(app),
-        seat,
-    });
-    let frames = futures_util::stream::unfold(Some(viewer), |viewer| async {
-        let mut viewer = viewer?;
-        let (bytes, viewer) = if viewer.wait().await {
-            (viewer.tick(), Some(viewer))
-        } else {
-            (viewer.screen.end(), None)
-        };
-        Some((Ok::<_, Infallible>(bytes), viewer))
-    });
-    visit.peer.begin(Activity::Streaming);
-    Some(response(Body::from_stream(frames), delivery))
+    let worker = visit.app.workers.admit(work, visit.deadline(Wait::GAME)).await.ok()?;
+    let (first_frame, viewer) = worker.run(set_up).await.ok()??;
+
+    let later_frames = stream::unfold(Some(viewer), async |viewer| viewer?.next().await);
+    let frames = stream::iter([first_frame]).chain(later_frames).map(Ok::<_, Infallible>);
+    visit.peer.begin(Phase::Streaming);
+    Some(response(Body::from_stream(frames), format, transport))
 }
 
 /// The round and the generation from which the page's player asks to go on.
-fn resume_point(visit: &Visit<'_>, scene: &Scene) -> Option<(usize, usize)> {
+fn resume_point(visit: &Visit, days: usize) -> Option<(usize, usize)> {
     let (round, generation) =
         header(&visit.request.headers, "x-quadlife-resume").split_once(' ')?;
     let (round, generation): (u16, usize) = (round.parse().ok()?, generation.parse().ok()?);
-    (generation <= MOST_SKIPPED_CELLS / scene.days.len()).then_some((round.into(), generation))
+    (generation <= MAX_SKIPPED_DAYS / days).then_some((round.into(), generation))
 }
 
-/// The round, played up to that generation. It is work like a render, and there may be no time.
-async fn resumed(
+fn take_seat(
     app: &App,
-    visit: &Visit<'_>,
-    scene: &Arc<Scene>,
-    round: usize,
-    generation: usize,
-) -> Option<Timeline> {
-    let time = playing_time(generation * scene.days.len());
-    let turn = app.renderers.turn(visit.client, time, Priority::Second);
-    let renderer = app.deadline(Instant::now(), Wait::SPARE_IMAGE).wait(turn).await??;
-    let mut timeline = Timeline::streamed(scene, &visit.options.play, round);
-    let skip = move || {
-        timeline.by_ref().take(generation).for_each(drop);
-        timeline
+    client: Client,
+    screen: &Screen,
+    options: &Options,
+    format: Format,
+    transport: Transport,
+) -> Option<Seat> {
+    let (stage, play) = (&screen.stage, &options.play);
+    // Whole frames push each other out of the cache, so nobody counts on finding them there.
+    let is_whole = screen.sends_whole_frames();
+    let finds_frames = stage.join() && !is_whole;
+    let kind = (format, is_whole, finds_frames, options.style, play.sparks, play.rules.game);
+    let size = Size::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
+
+    let rehearse = || {
+        let mut screen = Screen::new(Arc::clone(stage), transport);
+        let mut timeline = Timeline::streamed(&stage.scene, play, 0);
+        // The first frame is a whole picture, and says nothing about the others.
+        timeline.next().map(|first| screen.show(first, None));
+        let (started, mut times) = (Instant::now(), Vec::new());
+        while times.len() < REHEARSAL.0
+            && (times.is_empty() || started.elapsed() < REHEARSAL.1)
+            && let (Some(frame), playing) = cpu_time(|| timeline.next())
+        {
+            let (bytes, drawing) = cpu_time(|| screen.show(frame, None));
+            let sending = SENDING.0 + SENDING.1 * bytes.len() as u32;
+            times.push(playing + sending + if finds_frames { Duration::ZERO } else { drawing });
+        }
+        times.iter().sum::<Duration>().checked_div(times.len() as u32).unwrap_or(SENDING.0)
     };
-    renderer.run(skip).await
+    app.viewers.seat(client, size, play.delay, rehearse)
 }
 
-struct Viewer {
+/// One round after another.
+struct Game {
     /// What the next round starts from.
     gathered: Gathered,
     has_new_graphs: bool,
     options: Options,
-    stage: Arc<Stage>,
+    format: Format,
     timeline: Timeline,
     round: usize,
+}
+
+struct Viewer {
+    game: Game,
     screen: Screen,
     due: Instant,
+    seat: Seat,
+    client: Client,
+    peer: Arc<Peer>,
     shutdown: CancellationToken,
     app: Arc<App>,
-    seat: Seat,
 }
 
 impl Viewer {
+    /// The next bytes when they are due, and the viewer unless those are the last.
+    async fn next(mut self: Box<Self>) -> Option<(Bytes, Option<Box<Self>>)> {
+        if !self.wait().await {
+            return Some((self.screen.end(), None));
+        }
+        self.seat.worked(self.peer.take_charges());
+        // Asking from the moment the game settles gives a refresh five generations to arrive.
+        if self.game.timeline.is_ending() {
+            self.game.has_new_graphs |= self.game.gathered.refresh(&self.app.accounts, self.client);
+        }
+        // New graphs take a new stage, and a whole picture.
+        if !self.seat.has_heavy_frames() && !self.game.has_new_graphs {
+            return Some((self.tick(), Some(self)));
+        }
+        let (app, peer) = (Arc::clone(&self.app), Arc::clone(&self.peer));
+        let tick = move || (peer.charge(|| self.tick()), Some(self));
+        // Boxed, so that the usual viewer does not carry this future's size.
+        Box::pin(app.viewers.off_reactor(tick)).await
+    }
+
     /// Waits until the next frame is due. False if the stream is to end instead.
     async fn wait(&mut self) -> bool {
-        if self.screen.is_blank() {
-            return true;
-        }
         if self.shutdown.run_until_cancelled(sleep_until(self.due)).await.is_none() {
             return false;
         }
@@ -158,7 +179,6 @@ impl Viewer {
     }
 
     fn tick(&mut self) -> Bytes {
-        let (started, first) = (Instant::now(), self.screen.is_blank());
         let frame = self.next_frame();
         let late = self.due.elapsed();
         self.app.metrics.frames.inc();
@@ -166,31 +186,20 @@ impl Viewer {
             self.app.metrics.late_frames.inc();
         }
         self.due = next_due(self.due, late, frame.duration);
-        let bytes = self.screen.show(frame, &self.app.frames);
-        // The first is a whole picture, and says nothing about the others.
-        if !first {
-            self.seat.worked(started.elapsed(), bytes.len());
-        }
-        bytes
+        self.screen.show(frame, Some(&self.app.frames))
     }
 
     fn next_frame(&mut self) -> Frame {
-        // Asking from the moment the game settles gives a refresh five generations to arrive.
-        if self.timeline.is_ending() {
-            self.has_new_graphs |= self.app.gatherer.refresh(&mut self.gathered);
-        }
+        let Game { gathered, has_new_graphs, options, format, timeline, round } = &mut self.game;
         loop {
-            if let Some(frame) = self.timeline.next() {
+            if let Some(frame) = timeline.next() {
                 return frame;
             }
-            if std::mem::take(&mut self.has_new_graphs) {
-                let stage = self.app.frames.share(stage(&self.gathered.graphs, &self.options));
-                if self.screen.try_picture(stage.1.clone(), &self.app.frames) {
-                    self.stage = stage;
-                }
+            if std::mem::take(has_new_graphs) {
+                self.screen.try_stage(self.app.frames.stage(&gathered.graphs, options, *format));
             }
-            self.round += 1;
-            self.timeline = Timeline::streamed(&self.stage.0, &self.options.play, self.round);
+            *round += 1;
+            *timeline = Timeline::streamed(&self.screen.stage.scene, &options.play, *round);
         }
     }
 }

@@ -1,52 +1,96 @@
-//! A request for someone's page or image, and the time that it has.
+//! A request as handlers get it, and the steps that several routes take.
 
 use std::{sync::Arc, time::Duration};
 
-use axum::http::request::Parts;
+use axum::{
+    extract::{FromRequest, Request},
+    http::{StatusCode, request::Parts},
+    response::Response,
+};
 use tokio::time::Instant;
 
-use super::connections::Peer;
+use super::{
+    app::App,
+    audience,
+    connections::Peer,
+    respond::{self, Caching},
+};
 use crate::{
     app::{
-        forge::{FETCH_TIME, Subject},
-        limits::Client,
+        cache::Payload,
+        error::ServiceError,
+        forge::{Subject, Subjects},
+        gather::{Gathered, Gathering},
+        limits::{Client, Deadline, Wait, Work},
     },
     art::options::Options,
 };
 
-pub(super) struct Visit<'a> {
-    pub request: &'a Parts,
-    pub subject: Subject,
-    pub options: Options,
+pub(super) struct Visit {
+    pub app: Arc<App>,
+    pub request: Arc<Parts>,
     pub client: Client,
-    pub peer: &'a Arc<Peer>,
+    pub peer: Arc<Peer>,
+    /// What its deadlines count from.
     pub arrived: Instant,
 }
 
-/// How long a step may go on: from the request's arrival, and from a signal to stop.
-#[derive(Clone, Copy)]
-pub(super) struct Wait {
-    pub after_arrival: Duration,
-    pub after_signal: Duration,
+impl FromRequest<Arc<App>> for Visit {
+    type Rejection = StatusCode;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, StatusCode> {
+        let (mut request, _) = request.into_parts();
+        let peer: Arc<Peer> =
+            request.extensions.remove().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        let client =
+            audience::client(&request.headers, app.client_ip_header.as_ref(), peer.address);
+        Ok(Self {
+            app: Arc::clone(app),
+            request: request.into(),
+            client,
+            peer,
+            arrived: Instant::now(),
+        })
+    }
 }
 
-/// A finite answer is promised within 3.5 seconds, since camo allows 4. Its steps share that time.
-impl Wait {
-    pub const CALENDARS: Self = Self::millis(3000, 1000);
-    pub const IMAGE: Self = Self::millis(3250, 1500);
-    pub const ERROR_IMAGE: Self = Self::millis(3350, 1700);
-    /// A viewer who is turned away waits this long for the game, and then for the graph alone.
-    pub const SPARE_IMAGE: Self = Self::millis(2000, 1200);
-    pub const STILL: Self = Self::millis(10_000, 1500);
-    /// HEAD answers at once, so it reports only what the forge says within this.
-    pub const CALENDARS_FOR_HEAD: Self = Self::millis(250, 250);
-    /// A browser is patient, so it gets the outcome of the fetch.
-    pub const CALENDARS_FOR_STREAM: Self = Self::millis(FETCH_TIME.as_millis() as u64 + 1000, 1000);
+impl Visit {
+    pub fn deadline(&self, wait: Wait) -> Deadline<'_> {
+        self.app.shutdown.deadline(self.arrived, wait)
+    }
 
-    const fn millis(after_arrival: u64, after_signal: u64) -> Self {
-        Self {
-            after_arrival: Duration::from_millis(after_arrival),
-            after_signal: Duration::from_millis(after_signal),
+    /// The graphs of the subject, and of everyone else whom the options name.
+    pub async fn gather(
+        &self,
+        subject: &Subject,
+        options: &Options,
+        wait: Wait,
+    ) -> Result<Gathered, ServiceError> {
+        let App { accounts, sites, allowed, .. } = &*self.app;
+        let subjects = &Subjects::new(subject, options, sites)?;
+        if let Some(list) = allowed
+            && let Some(stranger) =
+                subjects.all().filter_map(Subject::account).find(|account| !list.allows(account))
+        {
+            return Err(ServiceError::NotAllowed(stranger.clone()));
         }
+        let (client, deadline) = (self.client, self.deadline(wait));
+        Gathering { accounts, subjects, options, client, deadline }.everyone().await
+    }
+
+    /// Builds a page or another text on a worker.
+    pub async fn build<T: Send + 'static>(
+        &self,
+        name: &'static str,
+        wait: Wait,
+        build: impl FnOnce(&App, &Parts) -> Result<T, ServiceError> + Send + 'static,
+    ) -> Result<T, ServiceError> {
+        let (app, request) = (Arc::clone(&self.app), Arc::clone(&self.request));
+        let work = Work::new(name, (), Duration::from_millis(1), self.client);
+        self.app.workers.run(work, self.deadline(wait), move || build(&app, &request)).await?
+    }
+
+    pub fn respond(&self, payload: &Payload, caching: Caching) -> Response {
+        respond::payload(payload, &self.request.headers, caching)
     }
 }

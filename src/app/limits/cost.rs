@@ -1,56 +1,88 @@
-//! About how long drawing takes on one core. The figures are from the `frame` benchmark's machine.
-//! Renders are only weighed against each other, and a stream's cost is corrected once it runs.
+//! What work costs on this machine, learnt from the work that has been done.
 
-use std::time::Duration;
+use std::{collections::HashMap, hash::Hash, time::Duration};
 
-use crate::art::{drawing::Work, picture::Picture};
+use cpu_time::ThreadTime;
+use parking_lot::Mutex;
 
-const CELL_STEP_NANOS: usize = 30;
-/// A line of pixels through a cell: in a frame of what has changed, and in a whole picture.
-const CHANGED_LINE_NANOS: usize = 12;
-const WHOLE_LINE_NANOS: usize = 45;
-const PIXEL_NANOS: usize = 5;
-/// What the timer, hyper and the kernel add to each frame of a busy server, and for each byte.
-const SENDING_NANOS: usize = 18_000;
-const BYTE_NANOS: usize = 2;
+use super::digest;
 
-/// What a stream is expected to take.
-pub(crate) struct StreamCost {
-    /// The work for a frame that has to be drawn, and for one that another viewer has just had.
-    pub drawn_frame: Duration,
-    pub followed_frame: Duration,
-    pub frame_bytes: usize,
-    pub between_frames: Duration,
+/// What `work` gives, and the CPU time that it took. Other threads' time does not count.
+pub(crate) fn cpu_time<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let started = ThreadTime::now();
+    (work(), started.elapsed())
 }
 
-fn nanos(nanos: usize) -> Duration {
-    Duration::from_nanos(nanos as u64)
+/// The mean of about the last [`Mean::SAMPLES`] measurements.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mean {
+    value: f64,
+    samples: u8,
 }
 
-/// For this many cells times generations.
-pub(crate) fn playing_time(cell_steps: usize) -> Duration {
-    nanos(cell_steps * CELL_STEP_NANOS)
+impl Mean {
+    const SAMPLES: u8 = 8;
+
+    pub fn add(&mut self, sample: f64) {
+        self.samples = (self.samples + 1).min(Self::SAMPLES);
+        self.value += (sample - self.value) / f64::from(self.samples);
+    }
+
+    pub fn get(self) -> Option<f64> {
+        (self.samples > 0).then_some(self.value)
+    }
 }
 
-pub(crate) fn render_time(work: &Work) -> Duration {
-    playing_time(work.cell_steps)
-        + nanos(work.cell_lines * CHANGED_LINE_NANOS + work.pixels * PIXEL_NANOS)
+/// How large a piece of work is. Pieces of one kind whose guesses lie between the same two powers
+/// of two make a class, and each class learns how far off its guesses are.
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    pub(super) class: u64,
+    guess: Duration,
 }
 
-pub(super) fn sending_time(bytes: usize) -> Duration {
-    nanos(SENDING_NANOS + bytes * BYTE_NANOS)
+impl Size {
+    /// There must be few values of `kind`, since each is remembered for good.
+    pub fn new(kind: impl Hash, guess: Duration) -> Self {
+        let guess = guess.max(Duration::from_nanos(1));
+        Self { class: digest((kind, guess.as_nanos().ilog2())), guess }
+    }
 }
 
-impl StreamCost {
-    /// `whole_frames` is for a stream that cannot send just what has changed.
-    pub fn new(picture: &Picture, whole_frames: bool, between_frames: Duration) -> Self {
-        let line = if whole_frames { WHOLE_LINE_NANOS } else { CHANGED_LINE_NANOS };
-        let playing = playing_time(picture.geometry.slots.len());
-        let drawing = nanos(picture.cell_lines() * line);
-        let frame_bytes =
-            if whole_frames { picture.cell_lines() * 3 / 2 } else { picture.cell_lines() / 3 };
-        // Whole frames crowd each other out of the cache, so sharing them has to be seen first.
-        let followed_frame = if whole_frames { playing + drawing } else { playing };
-        Self { drawn_frame: playing + drawing, followed_frame, frame_bytes, between_frames }
+/// For each class, the time measured over the time guessed.
+#[derive(Default)]
+pub(super) struct Costs(Mutex<HashMap<u64, Mean>>);
+
+impl Costs {
+    fn of(&self, size: Size) -> Mean {
+        self.0.lock().get(&size.class).copied().unwrap_or_default()
+    }
+
+    pub fn estimate(&self, size: Size) -> Duration {
+        size.guess.mul_f64(self.of(size).get().unwrap_or(1.0))
+    }
+
+    pub fn is_well_known(&self, size: Size) -> bool {
+        self.of(size).samples == Mean::SAMPLES
+    }
+
+    pub fn learn(&self, size: Size, took: Duration) {
+        self.0.lock().entry(size.class).or_default().add(took.div_duration_f64(size.guess));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_and_size_learns_how_far_off_its_guesses_are() {
+        let (costs, ms) = (Costs::default(), Duration::from_millis);
+        costs.learn(Size::new("svg", ms(10)), ms(80));
+        costs.learn(Size::new("gif", ms(3000)), ms(100));
+        let estimate = |kind, guess| costs.estimate(Size::new(kind, ms(guess))).as_secs_f64();
+        for (kind, guess, seconds) in [("svg", 12, 0.096), ("gif", 3000, 0.1), ("gif", 10, 0.01)] {
+            assert!((estimate(kind, guess) - seconds).abs() < 1e-6, "{kind} of {guess}");
+        }
     }
 }

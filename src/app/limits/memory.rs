@@ -1,8 +1,19 @@
 //! How `QUADLIFE_CACHE_MB` is divided among the caches.
 
-use std::{hash::Hash, time::Duration};
+use std::{
+    hash::{BuildHasher, Hash, RandomState},
+    sync::LazyLock,
+    time::Duration,
+};
 
 use moka::{policy::EvictionPolicy, sync::Cache};
+
+/// Stands for a value that is too large to be a cache's key. The hash has a secret key, so that
+/// nobody can make two values collide.
+pub(crate) fn digest(value: impl Hash) -> u64 {
+    static SECRET: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    SECRET.hash_one(value)
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -13,10 +24,12 @@ pub(crate) struct Budget {
 #[derive(Clone, Copy)]
 pub(crate) enum Share {
     Images = 27,
-    Calendars = 10,
-    Frames = 18,
+    Frames = 15,
+    Accounts = 10,
+    /// Names that have given no calendar.
+    Strangers = 3,
     ErrorImages = 2,
-    /// Each of seven: unknown names, failures, first years, cache busts, misses, new streams, stages.
+    /// Each of five: recent requests, two tables of work under way, misses, and stages.
     Small = 1,
 }
 

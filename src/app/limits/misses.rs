@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::{Budget, Client, Share};
 
-const MOST_MISSES: usize = 20;
+const MAX_MISSES: usize = 20;
 const WINDOW: Duration = Duration::from_secs(60);
 
 /// When each client last missed, oldest first.
@@ -17,13 +17,13 @@ pub(crate) struct MissLimit(Cache<Client, VecDeque<Instant>>);
 
 impl MissLimit {
     pub fn new(budget: Budget) -> Self {
-        Self(budget.cache(Share::Small, WINDOW, |_, _| MOST_MISSES * size_of::<Instant>()))
+        Self(budget.cache(Share::Small, WINDOW, |_, _| MAX_MISSES * size_of::<Instant>()))
     }
 
     pub fn count(&self, client: Client) {
         self.0.entry(client).and_upsert_with(|entry| {
             let mut misses = entry.map(|entry| entry.into_value()).unwrap_or_default();
-            if misses.len() == MOST_MISSES {
+            if misses.len() == MAX_MISSES {
                 misses.pop_front();
             }
             misses.push_back(Instant::now());
@@ -33,7 +33,7 @@ impl MissLimit {
 
     /// How much longer the client is over the limit, if it is.
     pub fn exceeded_for(&self, client: Client) -> Option<Duration> {
-        let misses = self.0.get(&client).filter(|misses| misses.len() == MOST_MISSES)?;
+        let misses = self.0.get(&client).filter(|misses| misses.len() == MAX_MISSES)?;
         WINDOW.checked_sub(misses[0].elapsed()).filter(|left| !left.is_zero())
     }
 }
@@ -45,7 +45,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn misses_count_for_a_minute_against_a_whole_ipv6_network() {
         let limit = MissLimit::new(Budget { megabytes: 1 });
-        for host in 0..MOST_MISSES {
+        for host in 0..MAX_MISSES {
             assert_eq!(limit.exceeded_for(client("2001:db8::ffff")), None);
             limit.count(client(&format!("2001:db8::{host}")));
         }

@@ -1,10 +1,18 @@
-//! Who may have how much. Four rules cover it:
+//! Who waits for whom. Three things are scarce, and each has one door:
 //!
-//! - Every finite answer has a [`Deadline`].
-//! - Work is admitted by what it will cost, before it starts: a [`Queue`] for fetches and renders,
-//!   a [`Seat`] for a stream.
-//! - Finite answers come before streams.
-//! - Trouble counts against the [`Client`] who causes it.
+//! | Scarce | Door | Admitted by |
+//! |---|---|---|
+//! | A forge's fetches | Its gate, in `forge/gate.rs` | The number of fetches that the request needs |
+//! | Threads, for all work that takes milliseconds | [`Workers`] | The CPU time that such work has taken |
+//! | Cores, for as long as a stream runs | [`Viewers`] | The CPU time that such frames have taken |
+//!
+//! The same rules hold at each door:
+//!
+//! - A request waits by itself, for all the work that it needs, and only for as long as that work
+//!   could still end by its [`Deadline`]. Until then nothing is spent on it.
+//! - Work that has begun finishes even if its request leaves, and other requests join it.
+//! - A flood delays only requests of its own kind from its own [`Client`]: see [`Queue`].
+//! - Seated viewers keep the cores that they have booked, and the workers get the rest.
 
 mod client;
 mod cost;
@@ -12,18 +20,18 @@ mod deadline;
 mod memory;
 mod misses;
 mod queue;
-mod renderers;
 mod viewers;
+mod workers;
 
 pub(crate) use client::Client;
-pub(crate) use cost::{StreamCost, playing_time, render_time};
-pub(crate) use deadline::{Deadline, Shutdown};
-pub(crate) use memory::{Budget, Share};
+pub(crate) use cost::{Mean, Size, cpu_time};
+pub(crate) use deadline::{Deadline, Shutdown, Wait};
+pub(crate) use memory::{Budget, Share, digest};
 pub(crate) use misses::MissLimit;
 pub(crate) use queue::{Job, Queue};
-pub(crate) use renderers::{Priority, Renderers};
 pub(crate) use viewers::{Seat, Viewers};
+pub(crate) use workers::{Work, Workers};
 
-pub(crate) fn cores() -> usize {
+fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

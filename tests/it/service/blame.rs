@@ -31,16 +31,18 @@ async fn dead_names_keep_nobody_out_while_the_forge_has_fetches_to_spare() {
 async fn an_address_with_many_dead_names_waits_behind_the_others_and_is_refused_first() {
     let (forge, server) = start(&[BEHIND_A_PROXY, ("QUADLIFE_UPSTREAM_RATE", "10")]).await;
     let (careless, other) = (from("192.0.2.1"), from("192.0.2.2"));
+    // Small answers, which a busy machine reads as fast as the rate lets them in.
+    forge.answer("calendar.json", "{}");
+    forge.answer("/nobody", StatusCode::NOT_FOUND);
     for n in 0..20 {
-        server.get_with(&format!("/nobody{n}.json"), &careless).await;
+        server.get_with(&format!("/gitlab/nobody{n}.json"), &careless).await;
     }
-    let many: Vec<_> = (0..150).map(|n| format!("/many{n}.json")).collect();
+    let many: Vec<_> = (0..150).map(|n| format!("/gitlab/many{n}.json")).collect();
     // Streams, which wait long enough on any machine.
-    let few: Vec<_> = (0..8).map(|n| format!("/few{n}.gif?scale=1")).collect();
+    let few: Vec<_> = (0..8).map(|n| format!("/gitlab/few{n}.gif?scale=1")).collect();
     let (many, few) =
         tokio::join!(join_all(many.iter().map(|path| server.get_with(path, &careless))), async {
-            eventually("the queue is full", async || server.refusals("too-many-misses").await > 0)
-                .await;
+            eventually("they queue", async || forge.hits("/many") > 0).await;
             join_all(few.iter().map(|path| server.open(path, &other))).await
         });
     assert!(few.iter().all(|reply| reply.outcome() == (200, "")));

@@ -4,7 +4,7 @@ use axum::{http::StatusCode, response::Redirect};
 use jiff::{Timestamp, ToSpan, tz::Offset};
 use serde_json::json;
 
-use crate::support::{eventually, forge::Forge, gzip, server::start, year::Year};
+use crate::support::{forge::Forge, gzip, server::start, year::Year};
 
 const TOKEN: (&str, &str) = ("GITHUB_TOKEN", "not-a-real-token");
 
@@ -138,23 +138,13 @@ async fn each_forge_has_a_default_rate_within_its_own_limit() {
     forge.answer("heatmap", "[]");
     forge.answer("calendar.json", "{}");
     let names = (0..60).flat_map(|n| [format!("/gitlab/{n}.json"), format!("/codeberg/{n}.json")]);
-    let paths: Vec<_> = names.collect();
+    let (paths, started) = (names.collect::<Vec<_>>(), std::time::Instant::now());
     futures_util::future::join_all(paths.iter().map(|path| server.get(path))).await;
-    let done = async || {
-        let outcomes = ["gitlab", "codeberg"].map(|source| {
-            ["ok", "fetch-limit"].map(|outcome| {
-                format!("fetches_total{{source=\"{source}\",outcome=\"{outcome}\"}}")
-            })
-        });
-        let counts = futures_util::future::join_all(
-            outcomes.as_flattened().iter().map(|name| server.series(name)),
-        );
-        counts.await.into_iter().flatten().sum::<f64>() == 120.0
-    };
-    eventually("every fetch is made or refused", done).await;
-    // A second's burst and five seconds of queueing, with a second to spare for their arrival.
-    assert!((9..=8 * 7).contains(&forge.hits("calendar.json")), "{}", forge.hits("calendar.json"));
-    assert!((4..=3 * 7).contains(&forge.hits("heatmap")), "{}", forge.hits("heatmap"));
+    // An idle forge may be sent 2.5 seconds' worth at once.
+    for (part, rate) in [("calendar.json", 8.0), ("heatmap", 3.0)] {
+        let (hits, seconds) = (forge.hits(part) as f64, 2.5 + started.elapsed().as_secs_f64());
+        assert!((2.0 * rate..=seconds * rate).contains(&hits), "{hits} of {part}");
+    }
 }
 
 #[tokio::test]

@@ -4,13 +4,11 @@ use axum::http::StatusCode;
 use serde_json::json;
 
 use crate::support::{
-    CAMO, eventually,
-    forge::this_year,
+    eventually,
+    forge::{YEAR_LIST, this_year},
     server::{Reply, start},
     year::Year,
 };
-
-const YEARS_ADDRESS: &str = "tab=contributions";
 
 fn assert_career(reply: &Reply, login: &str, years: std::ops::RangeInclusive<i16>) {
     assert_eq!(reply.outcome(), (200, ""), "{}", reply.text());
@@ -26,7 +24,8 @@ fn message(reply: &Reply) -> String {
 #[tokio::test]
 async fn years_are_fetched_side_by_side_and_each_once_for_all_requests() {
     let (forge, server) = start(&[]).await;
-    forge.hold("");
+    // The latest year goes ahead, and shows that the account exists.
+    forge.hold("from=201");
     let (career, ()) = tokio::join!(server.open("/ada.gif?year=2016-2020", &[]), async {
         eventually("all five are under way", async || forge.hits("/ada/") == 5).await;
         forge.release();
@@ -84,12 +83,18 @@ async fn a_stale_person_stands_in_while_their_fetch_fails() {
 #[tokio::test]
 async fn all_starts_at_the_first_year_with_a_contribution() {
     let (forge, server) = start(&[]).await;
+    // A stream waits long enough on any machine.
+    server.open("/ada.gif?year=all&scale=1", &[]).await;
     for _ in 0..2 {
-        assert_career(&server.get("/ada.json?year=all").await, "ada", Year::FIRST..=this_year());
+        assert_career(
+            &server.get("/ada.json?year=all&frames=1").await,
+            "ada",
+            Year::FIRST..=this_year(),
+        );
     }
     let listed = (this_year() - Year::FIRST + 2) as usize;
-    assert_eq!([forge.hits(YEARS_ADDRESS), forge.hits("from=")], [1, listed]);
-    assert_eq!(forge.requests(YEARS_ADDRESS)[0].headers["x-requested-with"], "XMLHttpRequest");
+    assert_eq!([forge.hits(YEAR_LIST), forge.hits("from=")], [1, listed]);
+    assert_eq!(forge.requests(YEAR_LIST)[0].headers["x-requested-with"], "XMLHttpRequest");
 
     assert_eq!(server.get("/nobody.json?year=all").await.outcome(), (404, "not-found"));
     assert_eq!(forge.hits("/nobody/"), 1);
@@ -100,12 +105,13 @@ async fn all_starts_at_the_first_year_with_a_contribution() {
     for year in Year::FIRST..=this_year() {
         forge.answer(&format!("/idle/contributions?from={year}"), empty(year).page());
     }
+    server.open("/idle.gif?year=all&scale=1", &[]).await;
     let idle = server.get("/idle.json?year=all").await;
     assert_eq!(idle.json()["levels"], empty(this_year()).levels);
 }
 
 #[tokio::test]
-async fn all_goes_back_to_githubs_first_year_when_the_years_address_fails() {
+async fn all_looks_at_every_year_that_fits_when_the_years_address_fails() {
     let (forge, server) = start(&[]).await;
     forge.answer("/gone?", StatusCode::NOT_FOUND);
     forge.answer("/down?", StatusCode::INTERNAL_SERVER_ERROR);
@@ -117,7 +123,7 @@ async fn all_goes_back_to_githubs_first_year_when_the_years_address_fails() {
         let reply = server.get(&format!("/{login}.json?year=all&frames=1")).await;
         assert_career(&reply, login, Year::FIRST..=this_year());
         let hits = ["?", "/"].map(|end| forge.hits(&format!("/{login}{end}")));
-        assert_eq!(hits, [1, (this_year() - 2007).min(24) as usize], "{login}");
+        assert_eq!(hits, [1, 24], "{login}");
     }
     assert_eq!(server.metric("unknown_markup_total").await, 0);
 }
@@ -125,7 +131,7 @@ async fn all_goes_back_to_githubs_first_year_when_the_years_address_fails() {
 #[tokio::test]
 async fn a_token_learns_the_years_when_the_address_fails() {
     let (forge, server) = start(&[("GITHUB_TOKEN", "not-a-real-token")]).await;
-    forge.answer(YEARS_ADDRESS, StatusCode::NOT_FOUND);
+    forge.answer(YEAR_LIST, StatusCode::NOT_FOUND);
     let collection = json!({ "contributionYears": [2022, 2021] });
     forge.answer(
         "graphql",
@@ -184,14 +190,6 @@ async fn every_account_must_be_allowed_and_all_together_need_24_calendars_at_mos
         );
     }
     assert_eq!(forge.hits(""), 0);
-}
-
-#[tokio::test]
-async fn a_career_does_not_use_up_the_budget_of_others_behind_the_same_address() {
-    let (forge, server) = start(&[("QUADLIFE_UPSTREAM_RATE", "2")]).await;
-    let _career = server.stalled("/ada.gif?year=2001-2024", &[CAMO]).await;
-    eventually("it has spent the burst", async || forge.hits("/ada/") >= 2).await;
-    assert_eq!(server.get_with("/grace.json", &[CAMO]).await.outcome(), (200, ""));
 }
 
 #[tokio::test]

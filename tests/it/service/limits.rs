@@ -56,22 +56,6 @@ async fn a_personal_instance_serves_its_own_users_only() {
 }
 
 #[tokio::test]
-async fn costly_renders_queue_apart_and_their_queue_is_bounded() {
-    let (_forge, server) = start(&[]).await;
-    let costly = "/-/demo.gif?frames=1000&scale=4&replay=false&rule=B1357/S1357";
-    let mut callers = Vec::new();
-    for delay in 100..160 {
-        callers.push(
-            server.raw(&format!("GET {costly}&delay={delay} HTTP/1.1\r\nHost: x\r\n\r\n")).await,
-        );
-    }
-    eventually("renders are refused", async || server.refusals("render-limit").await > 0).await;
-    assert_eq!(server.get("/ada.gif?camo").await.outcome(), (200, ""));
-    server.open("/ada.gif?delay=100", &[]).await.frames(3).await;
-    assert!(server.metric("renders_total").await < 30);
-}
-
-#[tokio::test]
 async fn a_half_sent_request_and_a_stalled_reader_are_dropped() {
     let (_forge, server) = start(&[("QUADLIFE_MAX_VIEWERS", "1")]).await;
     let mut half = server.raw("GET /ada.gif HTTP/1.1\r\nHost: x\r\nX-Slow: ").await;

@@ -1,5 +1,6 @@
 //! The running service, against a mock forge.
 
+mod accounts;
 mod audience;
 mod blame;
 mod caching;

@@ -62,6 +62,23 @@ async fn logs_can_be_json_and_a_fetch_is_one_line() {
 }
 
 #[tokio::test]
+async fn a_requests_fetches_and_renders_carry_its_span() {
+    let settings = [("QUADLIFE_LOG_FORMAT", "json"), ("RUST_LOG", "quadlife=debug")];
+    let (_forge, server) = start(&settings).await;
+    tokio::join!(server.get("/ada.png?year=2018-2019"), server.get("/grace.png"));
+    server.get("/-/health").await;
+    let log = server.await_log("/-/health").await;
+    let lines = log.lines().filter_map(|line| line.parse::<Value>().ok());
+    let lines: Vec<Value> = lines.filter(|line| line["span"]["path"] == "/ada.png").collect();
+    let count = |field, value| lines.iter().filter(|line| line[field] == value).count();
+    assert_eq!(
+        [count("login", "ada"), count("work", "png"), count("message", "answered")],
+        [2, 1, 1]
+    );
+    assert!(lines.iter().all(|line| line["span"]["id"] == lines[0]["span"]["id"]));
+}
+
+#[tokio::test]
 #[should_panic = "there is no series veiwers"]
 async fn a_test_cannot_pass_on_a_misspelt_metric() {
     start(&[]).await.1.metric("veiwers").await;

@@ -149,13 +149,37 @@ async fn a_deleted_account_leaves_redis_and_a_404_for_everybody_erases_nothing()
     assert_eq!(replica.get("/gone.json").await.status, 404);
     eventually("it is erased", async || !fleet.has("gone")).await;
 
-    // A replica that has just started knows of nobody else when it gets its first 404.
+    // A replica that has just started needs three 404s in a row to see an outage.
     fleet.forge.answer("", StatusCode::NOT_FOUND);
     let newcomer = fleet.replica(&[ALWAYS_STALE]);
-    newcomer.get("/alan.json").await;
+    for (login, status) in [("alan", 404), ("grace", 404), ("ada", 200)] {
+        assert_eq!(newcomer.get(&format!("/{login}.json")).await.status, status);
+    }
     for login in &logins[..3] {
         assert_serves(&replica, login).await;
         assert_serves(&newcomer, login).await;
         assert!(fleet.has(login));
     }
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_replica_that_starts_during_an_outage_serves_a_whole_career() {
+    let (fleet, _redis) = Fleet::start(&[]).await;
+    let first = fleet.replica(&[]);
+    let before = first.get("/ada.json?year=all&frames=1").await;
+    let keys = |kind| fleet.connection().keys::<_, Vec<String>>(format!("quadlife:{kind}:*"));
+    eventually("all is stored", async || keys("fetching").unwrap().is_empty()).await;
+    fleet.forge.answer("", StatusCode::BAD_GATEWAY);
+    let after = fleet.replica(&[ALWAYS_STALE]).get("/ada.json?year=all&frames=1").await;
+    assert_eq!((after.outcome(), &after.body), ((200, ""), &before.body));
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn an_entry_that_holds_another_year_is_a_miss() {
+    let (fleet, _redis) = Fleet::start(&[]).await;
+    let key = fleet.key("ada").replace("rolling", "2020");
+    let () = fleet.connection().set(key, format_1("ada", 0)).unwrap();
+    assert_eq!(fleet.replica(&[]).get("/ada.json?year=2020").await.json()["first"], "2020-01-01");
 }

@@ -37,23 +37,22 @@ async fn viewers_share_frames_only_where_their_pictures_are_the_same() {
         ("labels=false", Look { corner: (0, 0), ..DEFAULT }),
         ("dark", Look { colours: DARK, ..DEFAULT }),
     ];
-    for round in 0..2 {
+    // Frames are kept only while a picture has several viewers.
+    let mut viewers = Vec::new();
+    for _ in 0..3 {
         for (query, look) in looks {
             let path = format!("/ada.gif?delay=100&{query}");
-            assert_eq!(
-                server.open(&path, &[]).await.frames(3).await.levels(&year, look),
-                year.generations(3)
-            );
+            let mut viewer = server.open(&path, &[]).await;
+            assert_eq!(viewer.frames(3).await.levels(&year, look), year.generations(3));
             let mut webkit = server.open(&path, &[SAFARI]).await;
             while parts(&webkit.body).len() < 2 {
                 webkit.more().await.unwrap();
             }
             assert_eq!(parts(&webkit.body)[1].levels(&year, look), year.generations(2)[1]);
-        }
-        if round == 1 {
-            assert!(server.metric(hits).await >= 16);
+            viewers.push(viewer);
         }
     }
+    assert!(server.metric(hits).await >= 16);
 }
 
 #[tokio::test]

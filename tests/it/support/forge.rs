@@ -13,6 +13,9 @@ use tokio::{net::TcpListener, sync::watch};
 
 use super::year::Year;
 
+/// A part of the address of a user's list of years.
+pub const YEAR_LIST: &str = "tab=contributions";
+
 #[derive(Clone)]
 pub struct Request {
     pub target: String,
@@ -105,7 +108,7 @@ async fn respond(
             year.map_or(Year::of(login), |year| Year::in_year(login, year)).page().into_response()
         }
         // As on GitHub, the list starts when the account was made, which may be an empty year.
-        ["", _] if query.contains("tab=contributions") => {
+        ["", _] if query.contains(YEAR_LIST) => {
             let link = |year| format!("<li><a class=\"js-year-link filter-item\">{year}</a></li>");
             (Year::FIRST - 1..=this_year()).rev().map(link).collect::<String>().into_response()
         }

@@ -47,7 +47,7 @@ impl Source {
 
     fn subjects(&self, user: &str, options: &Options) -> Result<Subjects, WrongCall> {
         let sites = self.forges.sites();
-        let subject = Subject::parse(user, Forge::GITHUB, &sites)
+        let subject = Subject::parse(user, Forge::GitHub, &sites)
             .map_err(|error| WrongCall(error.to_string()))?;
         Subjects::new(&subject, options, &sites).map_err(|error| WrongCall(format!("--{error}")))
     }

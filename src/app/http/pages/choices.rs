@@ -55,7 +55,7 @@ pub(super) struct Reading {
 impl Query {
     pub fn of(request: &Parts) -> Self {
         let is_from_a_form = request.uri.path() == "/";
-        let (mut user, mut forge, mut choices) = (None, Forge::GITHUB, Choices::default());
+        let (mut user, mut forge, mut choices) = (None, Forge::GitHub, Choices::default());
         for (name, value) in form_urlencoded::parse(request.uri.query().unwrap_or("").as_bytes()) {
             let name = Parameter::named(&name).map_or(&*name, |parameter| parameter.name);
             match name.to_ascii_lowercase().as_str() {
@@ -196,7 +196,7 @@ impl Choices {
     ) -> Option<(&'static str, Self)> {
         let is_the_cause = |listed: &str| match error {
             ServiceError::Value(mistake) => mistake.value == quoted(listed),
-            _ => Subject::parse(listed, Forge::GITHUB, sites)
+            _ => Subject::parse(listed, Forge::GitHub, sites)
                 .is_ok_and(|other| other.account().is_some() && other.account() == error.account()),
         };
         let name = match error {

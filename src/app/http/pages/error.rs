@@ -10,7 +10,12 @@ use super::{
     remarks::{Remark, RemarkKind},
     site::{Person, Site},
 };
-use crate::app::{cache::Payload, error::ServiceError, forge::Subject, http::app::App};
+use crate::app::{
+    cache::Payload,
+    error::{ErrorKind, ServiceError},
+    forge::Subject,
+    http::app::App,
+};
 
 #[derive(Template)]
 #[template(path = "error.html")]
@@ -40,7 +45,7 @@ pub(in crate::app::http) fn error(
     let mistakes = query.choices.read(&subject, &app.sites).mistakes.into_iter();
     let errors: Vec<ServiceError> =
         [error.clone()].into_iter().chain(mistakes.map(Into::into)).collect();
-    let (_, code, heading) = error.summary();
+    let ErrorKind { code, heading, advice, .. } = error.kind();
     html(&ErrorPage {
         heading,
         causes: errors.iter().map(|error| format!("{error}.")).collect(),
@@ -48,34 +53,11 @@ pub(in crate::app::http) fn error(
             .iter()
             .map(|error| Remark::of_error(error, &query.choices, &app.sites))
             .collect(),
-        advice: advice(code),
+        advice,
         reloads: error.reloads(),
         typed,
         choices: query.choices,
         people: if code == "not-allowed" { site.people(app) } else { Vec::new() },
         site,
     })
-}
-
-/// What the reader can do about an error with this code.
-fn advice(code: &str) -> &'static str {
-    match code {
-        "bad-login" | "no-route" => "Type a login below, or paste the address of a profile.",
-        "not-found" => {
-            "Check the spelling. On another forge, write gitlab/LOGIN or codeberg/LOGIN. \
-             An organisation or a private profile has no graph to play."
-        }
-        "not-allowed" => "Ask its owner to add the name, or choose one of these people.",
-        "fetching" | "restarting" => "This page goes on by itself as soon as it can.",
-        "forge-failed" | "forge-slow" => {
-            "The trouble is at the forge, and usually passes. Press Play to try again, \
-             and if it lasts, look at the forge’s status page."
-        }
-        "unknown-markup" => {
-            "The forge may be down for maintenance, so press Play to try again in a minute. \
-             If it lasts, tell this instance’s owner: quadlife may need an update."
-        }
-        "internal" => "Press Play to try again, and tell this instance’s owner if it lasts.",
-        _ => "Wait a minute, then press Play to try again.",
-    }
 }

@@ -50,7 +50,7 @@ impl Remark {
     pub fn of_error(error: &ServiceError, choices: &Choices, sites: &Sites) -> Self {
         let (field, cleared) =
             choices.without_cause(error, sites).unwrap_or(("user", choices.clone()));
-        let kind = match error.summary().0.as_u16() {
+        let kind = match error.kind().status.as_u16() {
             _ if error.reloads() => RemarkKind::Wait,
             400 | 404 => RemarkKind::Mistake,
             _ => RemarkKind::Outage,
@@ -78,7 +78,7 @@ pub(super) fn notes(
         Some(format!("{} is not used, because {reason}.", label(field)))
     };
     let is_made_up =
-        |name: &str| matches!(Subject::parse(name, Forge::GITHUB, sites), Ok(Subject::Demo(_)));
+        |name: &str| matches!(Subject::parse(name, Forge::GitHub, sites), Ok(Subject::Demo(_)));
     let made_up = |field| {
         let is_list = matches!(field, "with" | "vs") && subject.account().is_some();
         let names: Vec<&str> = choices.accounts(field).filter(|name| is_made_up(name)).collect();

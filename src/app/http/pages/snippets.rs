@@ -109,7 +109,7 @@ impl Workflow<'_> {
 
     /// The login, if its profile repository is on GitHub.
     pub fn github_login(&self) -> Option<&str> {
-        let account = self.subject.account().filter(|account| account.forge == Forge::GITHUB);
+        let account = self.subject.account().filter(|account| account.forge == Forge::GitHub);
         account.map(|account| account.login())
     }
 

@@ -29,7 +29,7 @@ pub(super) fn why_unused(
     let shows_a_name = scene.caption || scene.message != Message::None || *format == Format::Svg;
     let has_times = || {
         let listed = options.source.with.iter().chain(&options.source.vs);
-        let others = listed.filter_map(|name| Subject::parse(name, Forge::GITHUB, sites).ok());
+        let others = listed.filter_map(|name| Subject::parse(name, Forge::GitHub, sites).ok());
         let mut everyone = others.chain([subject.clone()]);
         everyone.any(|person| person.account().is_some_and(|account| account.forge.has_times()))
     };

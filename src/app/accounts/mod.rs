@@ -1,0 +1,274 @@
+//! Accounts' calendars: from memory, from another replica or from the forge; stale if need be.
+//!
+//! Each account has one [`Record`]. A request says what it [`Want`]s, waits at the forge's gate
+//! for whatever nobody has or is fetching, and watches the records until it can be answered.
+
+mod fetching;
+mod record;
+mod redis;
+mod want;
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use futures_util::future::{select_all, try_join_all};
+use moka::sync::Cache;
+pub(crate) use redis::RedisStore;
+use tokio::{sync::watch, time::Instant};
+pub(crate) use want::{Found, Period, Want};
+
+use self::{
+    record::{MISSING_FOR, PAST_FRESH_FOR, Part, Record, STALE_FOR, Stored},
+    want::Status,
+};
+use super::{
+    error::ServiceError,
+    forge::{Account, FETCH_TIME, FetchError, Forge, Forges, Pass, Requester},
+    limits::{Budget, Client, Deadline, MissLimit, Share},
+    metrics::Metrics,
+};
+use crate::art::calendar::Activity;
+
+/// How often an account may be fetched for `cachebust`, and for streams that are about to replay.
+const MINUTE: Duration = Duration::from_secs(60);
+
+pub(crate) struct Accounts {
+    forges: Forges,
+    redis: Option<Arc<RedisStore>>,
+    ttl: Duration,
+    known: Cache<Account, watch::Sender<Record>>,
+    /// Those without a calendar are kept apart, so that unknown names push no calendars out.
+    strangers: Cache<Account, watch::Sender<Record>>,
+    misses: MissLimit,
+    metrics: Arc<Metrics>,
+}
+
+/// Why a request did not get a calendar.
+pub(crate) struct Lack {
+    pub account: Account,
+    pub year: Option<i16>,
+    pub cause: ServiceError,
+}
+
+impl Accounts {
+    pub fn new(
+        forges: Forges,
+        redis: Option<Arc<RedisStore>>,
+        ttl: Duration,
+        budget: Budget,
+        metrics: Arc<Metrics>,
+    ) -> Arc<Self> {
+        let weigh = |_: &Account, record: &watch::Sender<Record>| record.borrow().bytes();
+        let known = budget.cache(Share::Accounts, ttl.max(PAST_FRESH_FOR) + STALE_FOR, weigh);
+        let strangers = budget.cache(Share::Strangers, MISSING_FOR, weigh);
+        let misses = MissLimit::new(budget);
+        Arc::new(Self { forges, redis, ttl, known, strangers, misses, metrics })
+    }
+
+    /// A want for the last 12 months, which the caller may change.
+    pub fn want(&self, account: &Account, needs_details: bool, asks_cachebust: bool) -> Want {
+        let record = self.known.get(account);
+        let record =
+            record.unwrap_or_else(|| self.strangers.get_with_by_ref(account, <_>::default));
+        Want {
+            account: account.clone(),
+            is_cachebust: asks_cachebust && once_a_minute(&record, |r| &mut r.last_cachebust),
+            record,
+            period: Period::Rolling,
+            needs_details,
+            since: Instant::now(),
+        }
+    }
+
+    /// The calendars of each want, oldest first. They are fresh if that is possible by the deadline.
+    pub async fn get(
+        self: &Arc<Self>,
+        wants: &[Want],
+        client: Client,
+        deadline: Deadline<'_>,
+    ) -> Result<Vec<Vec<Found>>, Lack> {
+        let is_hit = !any_lacks(wants) && worth_waiting_until(wants).is_none();
+        let mut refusal = None;
+        if !is_hit {
+            // Boxed, so that a cache hit does not carry this future's size.
+            let updating = Box::pin(self.update(wants, client, deadline));
+            refusal = deadline.wait(updating).await.and_then(Result::err);
+        }
+        let result = if is_hit { "hit" } else { "miss" };
+        self.read(wants, refusal, client, result).inspect_err(|_| {
+            self.metrics.looked_up("calendar", result);
+        })
+    }
+
+    /// Takes what is in memory. A forge's own error says more than a fetch that has yet to end.
+    fn read(
+        &self,
+        wants: &[Want],
+        refusal: Option<FetchError>,
+        client: Client,
+        result: &'static str,
+    ) -> Result<Vec<Vec<Found>>, Lack> {
+        let lack = |want: &Want, year, error| {
+            let account = want.account.clone();
+            let cause = match (error, self.misses.exceeded_for(client)) {
+                (None, _) => ServiceError::StillFetching(account.clone()),
+                (Some(FetchError::Busy), Some(left)) => ServiceError::TooManyMisses(left),
+                (Some(error), _) => ServiceError::Fetch(account.clone(), error),
+            };
+            Lack { account, year, cause }
+        };
+        if let Some((want, (year, error))) = first_failure(wants) {
+            return Err(lack(want, year, Some(error)));
+        }
+        let calendar = |want: &Want, record: &Record, year| match (
+            want.found(record, year),
+            want.status(record, Part::Calendar(year)),
+        ) {
+            (Some(found), status) => {
+                let is_stale = !matches!(status, Status::Fresh);
+                self.metrics.looked_up("calendar", if is_stale { "stale" } else { result });
+                Ok(found)
+            }
+            (None, Status::Fetching(_)) => Err(lack(want, year, None)),
+            (None, _) => Err(lack(want, year, refusal.clone().or(Some(FetchError::Busy)))),
+        };
+        let calendars = |want: &Want| {
+            let record = want.record.borrow();
+            want.years(&record).into_iter().map(|year| calendar(want, &record, year)).collect()
+        };
+        wants.iter().map(calendars).collect()
+    }
+
+    /// Ends when waiting would bring no more. The error is a gate's refusal.
+    async fn update(
+        self: &Arc<Self>,
+        wants: &[Want],
+        client: Client,
+        deadline: Deadline<'_>,
+    ) -> Result<(), FetchError> {
+        // It goes round again if a list of years, or a low rate, leaves more to fetch.
+        loop {
+            self.load_from_redis(wants).await;
+            let admitted = tokio::select! {
+                biased;
+                // Others may begin the same fetches meanwhile.
+                () = watch_while(wants, || any_lacks(wants).then(|| Instant::now() + MINUTE)) => Ok(()),
+                passes = self.admit(wants, client, deadline) => {
+                    passes.map(|passes| self.begin(wants, passes, client))
+                }
+            };
+            watch_while(wants, || worth_waiting_until(wants)).await;
+            if admitted.is_err() || !any_lacks(wants) {
+                return admitted;
+            }
+        }
+    }
+
+    /// Passes for all that the wants lack, by forge.
+    async fn admit(
+        &self,
+        wants: &[Want],
+        client: Client,
+        deadline: Deadline<'_>,
+    ) -> Result<HashMap<Forge, Vec<Pass>>, FetchError> {
+        let mut counts = HashMap::<Forge, usize>::new();
+        for want in wants {
+            *counts.entry(want.account.forge).or_default() +=
+                want.lacking(&want.record.borrow()).len();
+        }
+        let has_new_name = wants.iter().any(|want| !want.record.borrow().has_calendar());
+        let behind_others = has_new_name && self.misses.exceeded_for(client).is_some();
+        let requester = Requester { client, behind_others, deadline };
+        let admit =
+            async |(forge, count)| Ok((forge, self.forges.admit(forge, count, requester).await?));
+        let forges = counts.into_iter().filter(|(_, count)| *count > 0);
+        try_join_all(forges.map(admit)).await.map(HashMap::from_iter)
+    }
+
+    /// For a stream that is about to replay: what is in memory now. If that is old, a fetch starts.
+    pub fn latest(self: &Arc<Self>, want: &Want, client: Client) -> Option<Vec<Arc<Activity>>> {
+        let want = Want { since: Instant::now(), is_cachebust: false, ..want.clone() };
+        let (wants, record) = ([want.clone()], &want.record);
+        if any_lacks(&wants) && once_a_minute(record, |record| &mut record.last_refresh) {
+            let accounts = Arc::clone(self);
+            tokio::spawn(async move {
+                accounts.update(&wants, client, Deadline::after(FETCH_TIME)).await
+            });
+        }
+        let record = record.borrow();
+        want.years(&record)
+            .into_iter()
+            .map(|year| Some(want.found(&record, year)?.activity))
+            .collect()
+    }
+
+    /// Changes a record, wakes those who watch it, and files it where it then belongs.
+    fn change(&self, Want { account, record, .. }: &Want, change: impl FnOnce(&mut Record)) {
+        record.send_modify(change);
+        let has_calendar = record.borrow().has_calendar();
+        let (into, out_of) = match has_calendar {
+            true => (&self.known, &self.strangers),
+            false => (&self.strangers, &self.known),
+        };
+        into.insert(account.clone(), record.clone());
+        out_of.invalidate(account);
+    }
+
+    /// Takes over what other replicas have. Stale parts too, in case the forge fails.
+    async fn load_from_redis(&self, wants: &[Want]) {
+        let Some(redis) = &self.redis else { return };
+        let load = async |want: &Want| {
+            let parts = want.lacking(&want.record.borrow());
+            for (part, theirs) in redis.load(&want.account, &parts).await {
+                let is_better = |ours: &Stored| ours.fetched < theirs.fetched;
+                if want.record.borrow().slot(part).stored.as_ref().is_none_or(is_better) {
+                    self.change(want, |record| record.slot_mut(part).stored = Some(theirs));
+                    self.forges.add_witness(&want.account);
+                }
+            }
+        };
+        let wants = wants.iter().filter(|want| !want.is_cachebust);
+        futures_util::future::join_all(wants.map(load)).await;
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.known.weighted_size() + self.strangers.weighted_size()
+    }
+}
+
+fn first_failure(wants: &[Want]) -> Option<(&Want, (Option<i16>, FetchError))> {
+    wants.iter().find_map(|want| Some((want, want.failure(&want.record.borrow())?)))
+}
+
+/// Whether there is something to fetch for a picture that can still be made.
+fn any_lacks(wants: &[Want]) -> bool {
+    let lacks = |want: &Want| !want.lacking(&want.record.borrow()).is_empty();
+    wants.iter().any(lacks) && first_failure(wants).is_none()
+}
+
+fn worth_waiting_until(wants: &[Want]) -> Option<Instant> {
+    let each = wants.iter().filter_map(|want| want.worth_waiting_until(&want.record.borrow()));
+    each.max().filter(|until| Instant::now() < *until && first_failure(wants).is_none())
+}
+
+/// Waits for as long as `until` gives a time. It is asked again then, and when a record changes.
+async fn watch_while(wants: &[Want], until: impl Fn() -> Option<Instant>) {
+    let mut records: Vec<_> = wants.iter().map(|want| want.record.subscribe()).collect();
+    while let Some(until) = until() {
+        let changes = select_all(records.iter_mut().map(|record| Box::pin(record.changed())));
+        let _ = tokio::time::timeout_at(until, changes).await;
+    }
+}
+
+/// True if the time in this field is a minute old, and then sets it to now.
+fn once_a_minute(
+    record: &watch::Sender<Record>,
+    field: fn(&mut Record) -> &mut Option<Instant>,
+) -> bool {
+    record.send_if_modified(|record| {
+        let is_due = field(record).is_none_or(|last| last.elapsed() >= MINUTE);
+        if is_due {
+            *field(record) = Some(Instant::now());
+        }
+        is_due
+    })
+}

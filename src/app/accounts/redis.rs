@@ -1,0 +1,260 @@
+//! The Redis store, through which replicas share calendars. Whatever goes wrong there is a miss.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::Context;
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use redis::{
+    Client, Cmd, ErrorKind, FromRedisValue, RedisError, RedisResult,
+    aio::{ConnectionManager, ConnectionManagerConfig},
+    cmd,
+};
+use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::record::{Content, Part, STALE_FOR, Stored};
+use crate::{
+    app::{
+        forge::{Account, FETCH_TIME, FetchError, Sites, check_year},
+        metrics::Metrics,
+    },
+    art::calendar::{Activity, today},
+};
+
+/// Replicas of every release share one Redis. They all insist on this version and ignore fields
+/// that they do not know, so [`Entry`] may gain optional fields and nothing else.
+const FORMAT_VERSION: u32 = 1;
+/// For one round trip, and for the several that TLS and a password take.
+const COMMAND_TIME: Duration = Duration::from_millis(500);
+const CONNECT_TIME: Duration = Duration::from_secs(5);
+/// The longest that a fetch waits for a command, connecting included. The command goes on.
+const WAIT_TIME: Duration = Duration::from_secs(1);
+/// After Redis has not answered, no fetch waits for it for this long.
+const REST: Duration = Duration::from_secs(2);
+/// How long another replica's fetch is waited for, and how often Redis is asked meanwhile.
+const PEER_WAIT: Duration = Duration::from_millis(1500);
+const PEER_POLL: Duration = Duration::from_millis(50);
+const EARLIEST_YEAR: i16 = 1970;
+/// A claim may have expired and passed to another replica.
+const DELETE_IF_EQUAL: &str =
+    "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end";
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    version: u32,
+    #[serde(with = "jiff::fmt::serde::timestamp::millisecond::required")]
+    fetched: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calendar: Option<Activity>,
+    /// See [`Content::Calendar`].
+    #[serde(default)]
+    detailed: bool,
+    /// In place of a calendar, under a key that earlier releases never read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    years: Option<Vec<i16>>,
+}
+
+impl Entry {
+    fn of(Stored { content, fetched, .. }: &Stored) -> Self {
+        let (calendar, detailed, years) = match content {
+            Content::Calendar { activity, detailed } => {
+                (Some(Activity::clone(activity)), *detailed, None)
+            }
+            Content::YearList(years) => (None, false, Some(years.to_vec())),
+        };
+        Self { version: FORMAT_VERSION, fetched: *fetched, calendar, detailed, years }
+    }
+
+    fn read(bytes: &[u8], part: Part, ttl: Duration) -> Option<Stored> {
+        let entry = serde_json::from_slice::<Self>(bytes).ok();
+        let Self { fetched, calendar, detailed, years, .. } =
+            entry.filter(|entry| entry.version == FORMAT_VERSION)?;
+        let content = match part {
+            // Earlier releases stored a year without checking which it was.
+            Part::Calendar(year) => {
+                Content::Calendar { activity: check_year(calendar?, year).ok()?.into(), detailed }
+            }
+            Part::YearList => Content::YearList(years?.into()),
+        };
+        // Another replica's clock may be ahead.
+        Some(Stored::new(part, content, fetched.min(Timestamp::now()), ttl))
+    }
+}
+
+pub(crate) struct RedisStore {
+    client: Client,
+    connection: Mutex<ConnectionManager>,
+    rests_until: Mutex<Instant>,
+    sites: Sites,
+    ttl: Duration,
+    metrics: Arc<Metrics>,
+}
+
+/// It connects at its first command, and again whenever the connection has been closed.
+fn connection(client: &Client) -> RedisResult<ConnectionManager> {
+    let config = ConnectionManagerConfig::new()
+        .set_connection_timeout(Some(CONNECT_TIME))
+        .set_response_timeout(Some(COMMAND_TIME))
+        .set_number_of_retries(0);
+    ConnectionManager::new_lazy_with_config(client.clone(), config)
+}
+
+impl RedisStore {
+    /// Starts to connect, so that the first request need not.
+    pub fn new(
+        url: &str,
+        sites: Sites,
+        ttl: Duration,
+        metrics: Arc<Metrics>,
+    ) -> anyhow::Result<Arc<Self>> {
+        // The URL may hold a password, so the message leaves it out.
+        let client = Client::open(url)
+            .ok()
+            .context("QUADLIFE_REDIS_URL takes a URL such as redis://host:6379")?;
+        let (connection, rests_until) = (connection(&client)?.into(), Instant::now().into());
+        let store = Arc::new(Self { client, connection, rests_until, sites, ttl, metrics });
+        let starting = Arc::clone(&store);
+        tokio::spawn(async move {
+            if starting.run::<()>(&cmd("PING")).await.is_some() {
+                tracing::info!("connected to Redis");
+            }
+        });
+        Ok(store)
+    }
+
+    /// It has the site in it, so that services for different forges can share a Redis.
+    fn key(&self, kind: &str, account: &Account, part: Part) -> String {
+        let profile = self.sites.url(account.forge, &[account.login()]);
+        let part = match part {
+            Part::Calendar(Some(year)) => &year.to_string(),
+            Part::Calendar(None) => "rolling",
+            Part::YearList => "years",
+        };
+        format!("quadlife:{kind}:{}:{part}:{profile}", account.forge.slug())
+    }
+
+    /// Those of the parts that Redis has.
+    pub(super) async fn load(
+        self: &Arc<Self>,
+        account: &Account,
+        parts: &[Part],
+    ) -> Vec<(Part, Stored)> {
+        if parts.is_empty() {
+            return Vec::new();
+        }
+        let keys: Vec<_> = parts.iter().map(|&part| self.key("calendar", account, part)).collect();
+        let values: Option<Vec<Option<Vec<u8>>>> = self.run_briefly(Cmd::mget(keys)).await;
+        let read = |(&part, value): (&Part, Option<Vec<u8>>)| {
+            let stored = value.and_then(|bytes| Entry::read(&bytes, part, self.ttl));
+            self.metrics.looked_up("redis", if stored.is_some() { "hit" } else { "miss" });
+            Some((part, stored?))
+        };
+        parts.iter().zip(values.unwrap_or_default()).filter_map(read).collect()
+    }
+
+    /// What `fetch` gives, which is then stored, or what another replica has just fetched.
+    pub(super) async fn fetch_once(
+        self: &Arc<Self>,
+        account: &Account,
+        part: Part,
+        is_cachebust: bool,
+        fetch: impl Future<Output = Result<Stored, FetchError>>,
+    ) -> Result<Stored, FetchError> {
+        let claim = self.key("fetching", account, part);
+        let (token, started) = (RandomState::new().hash_one(&claim), Instant::now());
+        let mut take = cmd("SET");
+        take.arg(&claim).arg(token).arg("NX").arg("EX").arg(FETCH_TIME.as_secs());
+        let mut theirs = None;
+        while !is_cachebust && started.elapsed() < PEER_WAIT {
+            let is_taken = self.run_briefly(take.clone()).await == Some(false);
+            // Even with the claim, since another replica may have finished just before.
+            let stored = self.load(account, &[part]).await.pop().map(|(_, stored)| stored);
+            theirs = stored.filter(|stored| stored.is_fresh() && stored.is_detailed());
+            if theirs.is_some() || !is_taken {
+                break;
+            }
+            sleep(PEER_POLL).await;
+        }
+
+        let mut commands = Vec::new();
+        let outcome = match theirs {
+            Some(theirs) => Ok(theirs),
+            None => {
+                fetch.await.inspect(|stored| commands.extend(self.store(account, part, stored)))
+            }
+        };
+        commands.push(cmd("EVAL").arg(DELETE_IF_EQUAL).arg(1).arg(claim).arg(token).clone());
+        self.run_later(commands);
+        outcome
+    }
+
+    fn store(&self, account: &Account, part: Part, stored: &Stored) -> Option<Cmd> {
+        let json = serde_json::to_vec(&Entry::of(stored)).ok()?;
+        let seconds = (stored.fresh_time + STALE_FOR).as_secs();
+        Some(Cmd::set_ex(self.key("calendar", account, part), json, seconds))
+    }
+
+    pub(super) fn forget(self: &Arc<Self>, account: &Account) {
+        let years = (EARLIEST_YEAR..=today().year()).map(Some).chain([None]);
+        let parts = years.map(Part::Calendar).chain([Part::YearList]);
+        let keys: Vec<_> = parts.map(|part| self.key("calendar", account, part)).collect();
+        self.run_later(vec![Cmd::del(keys)]);
+    }
+
+    /// For commands that nobody waits for.
+    fn run_later(self: &Arc<Self>, commands: Vec<Cmd>) {
+        let store = Arc::clone(self);
+        tokio::spawn(async move {
+            for command in commands {
+                store.run::<()>(&command).await;
+            }
+        });
+    }
+
+    /// For a command that a request is waiting for.
+    async fn run_briefly<T>(self: &Arc<Self>, command: Cmd) -> Option<T>
+    where
+        T: FromRedisValue + Send + 'static,
+    {
+        if Instant::now() < *self.rests_until.lock() {
+            return None;
+        }
+        let store = Arc::clone(self);
+        let running = tokio::spawn(async move { store.run(&command).await });
+        let Ok(answer) = timeout(WAIT_TIME, running).await else {
+            *self.rests_until.lock() = Instant::now() + REST;
+            return None;
+        };
+        answer.ok()?
+    }
+
+    async fn run<T: FromRedisValue>(&self, command: &Cmd) -> Option<T> {
+        let mut manager = self.connection.lock().clone();
+        let mut outcome = command.query_async(&mut manager).await;
+        // Many servers close an idle connection, and the manager learns of it only by failing.
+        if outcome.as_ref().is_err_and(RedisError::is_connection_dropped) {
+            outcome = command.query_async(&mut manager).await;
+        }
+        let error = match outcome {
+            Ok(answer) => {
+                *self.rests_until.lock() = Instant::now();
+                return Some(answer);
+            }
+            Err(error) => error,
+        };
+        tracing::warn!(cause = %error, "going on without Redis");
+        self.metrics.redis_errors.inc();
+        // A refusal, as of a write when Redis is full, says nothing about the next command.
+        if error.is_io_error() || error.kind() == ErrorKind::AuthenticationFailed {
+            *self.rests_until.lock() = Instant::now() + REST;
+            // The manager would keep a connection that is silent, or one that was never let in.
+            *self.connection.lock() = connection(&self.client).ok()?;
+        }
+        None
+    }
+}

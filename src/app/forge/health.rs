@@ -1,0 +1,169 @@
+//! The one judge of whether a forge is well. It goes by several accounts, since any one of them
+//! can be broken or deleted.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{account::Account, error::FetchError};
+
+const FAILURES_BEFORE_PAUSE: usize = 5;
+/// The first pauses, for a limit of unstated length and for an outage.
+const LIMIT_PAUSE: Duration = Duration::from_secs(60);
+const OUTAGE_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+/// A forge that has moved answers 404 for everybody. That takes this many known accounts in a row.
+const VANISHED_IN_OUTAGE: usize = 3;
+const MAX_WITNESSES: usize = 5;
+
+/// What a 404 means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// The account was known, and the forge still has others.
+    Deleted,
+    /// There is too little to doubt it by.
+    Unconfirmed,
+    Outage,
+}
+
+#[derive(Default)]
+pub(super) struct Health {
+    /// The latest accounts whose fetches have failed since the last answer.
+    failed: Vec<Account>,
+    /// Pauses since the last answer. Each doubles the next.
+    pauses: u32,
+    paused: Option<(Instant, FetchError)>,
+    /// The latest accounts of which we have a calendar, newest first.
+    witnesses: Vec<Account>,
+    /// Known accounts that have given 404 since the forge last gave a calendar.
+    vanished: Vec<Account>,
+    answers_only_404: bool,
+}
+
+/// Puts an account first in a list, which keeps no more than `max`.
+fn note(accounts: &mut Vec<Account>, account: &Account, max: usize) {
+    accounts.retain(|other| other != account);
+    accounts.insert(0, account.clone());
+    accounts.truncate(max);
+}
+
+impl Health {
+    /// The error that fetches meet while the forge is paused.
+    pub fn check(&self) -> Result<(), FetchError> {
+        match &self.paused {
+            Some((until, _)) if *until <= Instant::now() => Ok(()),
+            Some((until, FetchError::Limited(_))) => {
+                Err(FetchError::Limited(*until - Instant::now()))
+            }
+            Some((_, error)) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+
+    /// Pauses for `first`, doubled up to five times, unless a pause is on already.
+    fn back_off(&mut self, first: Duration, error: FetchError) {
+        if self.check().is_ok() {
+            self.pause(first * (1 << self.pauses.min(5)), error);
+            self.pauses += 1;
+        }
+    }
+
+    fn pause(&mut self, length: Duration, error: FetchError) {
+        let until = Instant::now() + length.min(LONGEST_PAUSE);
+        if self.paused.as_ref().is_none_or(|(earlier, _)| *earlier < until) {
+            self.paused = Some((until, error));
+        }
+    }
+
+    /// Pauses for as long as the forge asked, or backs off if that is zero.
+    pub fn limited(&mut self, asked: Duration) -> FetchError {
+        let error = FetchError::Limited(asked);
+        if asked.is_zero() {
+            self.back_off(LIMIT_PAUSE, error.clone());
+        } else {
+            self.pause(asked, error.clone());
+        }
+        self.check().err().unwrap_or(error)
+    }
+
+    pub fn failed(&mut self, account: &Account, error: &FetchError) {
+        if !self.failed.contains(account) {
+            note(&mut self.failed, account, FAILURES_BEFORE_PAUSE);
+            if self.failed.len() == FAILURES_BEFORE_PAUSE {
+                self.back_off(OUTAGE_PAUSE, error.clone());
+            }
+        }
+    }
+
+    pub fn answered(&mut self) {
+        self.failed.clear();
+        self.pauses = 0;
+    }
+
+    /// Notes an account whose calendar we have, from whatever source.
+    pub fn add_witness(&mut self, account: &Account) {
+        note(&mut self.witnesses, account, MAX_WITNESSES);
+    }
+
+    pub fn gave_calendar(&mut self, account: &Account) {
+        self.add_witness(account);
+        self.vanished.clear();
+        self.answers_only_404 = false;
+    }
+
+    /// Notes a 404 for a known account, and gives the next one to ask for.
+    pub fn vanished(&mut self, account: &Account) -> Option<Account> {
+        self.witnesses.retain(|witness| witness != account);
+        note(&mut self.vanished, account, VANISHED_IN_OUTAGE);
+        let next = self.witnesses.first().filter(|_| !self.answers_only_404).cloned();
+        self.answers_only_404 |= next.is_none() && self.vanished.len() == VANISHED_IN_OUTAGE;
+        next
+    }
+
+    /// For a 404 about which no witness is left to ask.
+    pub fn verdict(&self) -> Verdict {
+        if self.answers_only_404 { Verdict::Outage } else { Verdict::Unconfirmed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::Forge, *};
+
+    fn fail(health: &mut Health, login: usize) {
+        let account = Account::new(Forge::GitHub, &login.to_string()).unwrap();
+        health.failed(&account, &FetchError::TooSlow);
+    }
+
+    async fn seconds_paused(health: &Health) -> u64 {
+        let mut seconds = 0;
+        while health.check().is_err() {
+            tokio::time::advance(Duration::from_secs(1)).await;
+            seconds += 1;
+        }
+        seconds
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_limit_is_honoured_and_one_without_a_length_doubles() {
+        let mut health = Health::default();
+        for (asked, paused) in [(0, 60), (0, 120), (7, 7), (u64::MAX, 3600)] {
+            health.limited(Duration::from_secs(asked));
+            assert_eq!(seconds_paused(&health).await, paused);
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn five_accounts_failing_in_a_row_pause_the_forge_until_a_success() {
+        let mut health = Health::default();
+        for (login, paused) in [0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 32].into_iter().enumerate() {
+            for expected in [paused, 0] {
+                fail(&mut health, login);
+                assert_eq!(seconds_paused(&health).await, expected);
+            }
+        }
+        health.answered();
+        fail(&mut health, 0);
+        assert_eq!(seconds_paused(&health).await, 0);
+    }
+}

@@ -1,0 +1,205 @@
+//! The threads for all work that takes milliseconds, so that none of it runs on the reactor.
+//! Quick and slow work queue apart, and each has a thread for every core.
+
+use std::{
+    hash::Hash,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::{
+    Client, Deadline, cores,
+    cost::{Costs, Mean, Size, cpu_time},
+    queue::{Job, Queue, Turn},
+};
+use crate::app::error::ServiceError;
+
+/// A year's `seed=true`, the most that github4life's URLs ask for, is within it.
+const LONGEST_QUICK_WORK: Duration = Duration::from_millis(40);
+/// Work must begin this many times its expected duration before its deadline, and `SLACK` more.
+const SAFETY_FACTOR: f64 = 2.0;
+const SLACK: Duration = Duration::from_millis(30);
+
+/// A piece of work, before it begins.
+#[derive(Clone, Copy)]
+pub(crate) struct Work {
+    /// For the log.
+    name: &'static str,
+    size: Size,
+    client: Client,
+    behind_others: bool,
+}
+
+impl Work {
+    /// Costs are learnt apart for each `name` and `variant`. The guess only has to grow with the work.
+    pub fn new(name: &'static str, variant: impl Hash, guess: Duration, client: Client) -> Self {
+        Self { name, size: Size::new((name, variant), guess), client, behind_others: false }
+    }
+
+    /// For work that has a substitute.
+    pub fn behind_others(self) -> Self {
+        Self { behind_others: true, ..self }
+    }
+}
+
+struct Lane {
+    queue: Arc<Queue>,
+    /// Time on the clock over CPU time. It is above 1 when other threads want the cores too.
+    slowdown: Mutex<Mean>,
+    /// How much nicer its threads are while streams are busy.
+    niceness: i32,
+}
+
+pub(crate) struct Workers {
+    quick: Lane,
+    slow: Lane,
+    costs: Costs,
+    streams_are_busy: AtomicBool,
+}
+
+/// The right to one thread for one piece of work.
+pub(crate) struct Worker {
+    workers: Arc<Workers>,
+    work: Work,
+    cost: Duration,
+    queued: Instant,
+    _turn: Turn,
+}
+
+impl Workers {
+    pub fn new() -> Arc<Self> {
+        let lane =
+            |niceness| Lane { queue: Queue::new(cores()), slowdown: Mutex::default(), niceness };
+        let (costs, streams_are_busy) = Default::default();
+        Arc::new(Self { quick: lane(10), slow: lane(19), costs, streams_are_busy })
+    }
+
+    pub(super) fn yield_to_streams(&self, are_busy: bool) {
+        self.streams_are_busy.store(are_busy, Ordering::Relaxed);
+    }
+
+    fn lane(&self, cost: Duration) -> &Lane {
+        if cost > LONGEST_QUICK_WORK { &self.slow } else { &self.quick }
+    }
+
+    /// Waits for a thread for as long as the work could still end in time. A free one is never
+    /// refused, so that even the longest work is done for the next request.
+    pub async fn admit(
+        self: &Arc<Self>,
+        work: Work,
+        deadline: Deadline<'_>,
+    ) -> Result<Worker, ServiceError> {
+        let (cost, queued) = (self.costs.estimate(work.size), Instant::now());
+        let lane = self.lane(cost);
+        let slowdown = lane.slowdown.lock().get().unwrap_or(1.0);
+        let start_by = deadline.to_start(cost.mul_f64(slowdown * SAFETY_FACTOR) + SLACK);
+        let Work { client, behind_others, size, .. } = work;
+        let turn = lane.queue.turn(Job { client, class: size.class, cost, behind_others });
+        let turn = start_by.wait(turn).await.ok_or(ServiceError::Overloaded)?;
+        Ok(Worker { workers: Arc::clone(self), work, cost, queued, _turn: turn })
+    }
+
+    /// For work whose result only this request wants.
+    pub async fn run<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: Work,
+        deadline: Deadline<'_>,
+        task: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, ServiceError> {
+        let worker = self.admit(work, deadline).await?;
+        deadline.wait(worker.run(task)).await.unwrap_or(Err(ServiceError::Overloaded))
+    }
+}
+
+impl Worker {
+    /// The task keeps its thread until it ends, even if the caller leaves.
+    pub async fn run<T: Send + 'static>(
+        self,
+        task: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, ServiceError> {
+        let span = tracing::Span::current();
+        let running = tokio::task::spawn_blocking(move || span.in_scope(|| self.measure(task)));
+        running.await.map_err(|_| ServiceError::Internal)
+    }
+
+    fn measure<T: Send>(self, task: impl FnOnce() -> T + Send) -> T {
+        let (lane, started) = (self.workers.lane(self.cost), Instant::now());
+        let (outcome, cpu) = if self.workers.streams_are_busy.load(Ordering::Relaxed) {
+            nicely(lane.niceness, || cpu_time(task))
+        } else {
+            cpu_time(task)
+        };
+        self.workers.costs.learn(self.work.size, cpu);
+        // A single pause would swamp the ratio for shorter work.
+        if cpu >= Duration::from_millis(1) {
+            lane.slowdown.lock().add(started.elapsed().div_duration_f64(cpu));
+        }
+        let (work, waited) = (self.work.name, started - self.queued);
+        tracing::debug!(work, ?waited, ?cpu, estimate = ?self.cost, "worked");
+        outcome
+    }
+}
+
+/// Works at a lower priority. That cannot be raised again, hence a thread of its own.
+#[cfg(target_os = "linux")]
+fn nicely<T: Send>(niceness: i32, work: impl FnOnce() -> T + Send) -> T {
+    let span = tracing::Span::current();
+    let politely = || {
+        let _ = rustix::process::nice(niceness);
+        span.in_scope(work)
+    };
+    std::thread::scope(|scope| scope.spawn(politely).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Only Linux gives a thread a niceness of its own.
+#[cfg(not(target_os = "linux"))]
+fn nicely<T>(_: i32, work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(test)]
+impl Workers {
+    /// Takes every thread of the lane for work of this guess, until the result is dropped.
+    pub async fn occupy(self: &Arc<Self>, guess: Duration) -> Vec<Worker> {
+        let work = Work::new("other", (), guess, Client::LOCAL);
+        let all = (0..cores()).map(|_| self.admit(work, Deadline::after(Duration::ZERO)));
+        futures_util::future::try_join_all(all).await.unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn work(name: &'static str, ms: u64) -> Work {
+        Work::new(name, (), Duration::from_millis(ms), Client::LOCAL)
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn work_waits_only_for_as_long_as_it_could_end_in_time() {
+        let (workers, started) = (Workers::new(), Instant::now());
+        let _busy = workers.occupy(SECOND).await;
+        assert!(workers.admit(work("svg", 500), Deadline::after(3 * SECOND)).await.is_err());
+        assert_eq!(started.elapsed(), 2 * SECOND - SLACK);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn work_that_has_proved_slow_leaves_the_quick_threads_to_others() {
+        let workers = Workers::new();
+        workers.costs.learn(work("svg", 10).size, Duration::from_millis(90));
+        workers.costs.learn(work("career", 900).size, Duration::from_millis(30));
+        let _busy = workers.occupy(SECOND).await;
+        for (work, is_admitted) in [(work("svg", 10), false), (work("career", 900), true)] {
+            assert_eq!(workers.admit(work, Deadline::after(SECOND)).await.is_ok(), is_admitted);
+        }
+    }
+}
