@@ -1,5 +1,7 @@
 //! The lines of pixels through a row of cells: rounded squares, each with a dot on it or none.
 
+use std::ops::Range;
+
 use super::{
     Ink, Raster,
     dots::{Chord, Dot, chords},
@@ -14,6 +16,8 @@ pub(super) struct Cell {
     pub column: usize,
     pub square: Shade,
     pub dot: Option<Dot>,
+    /// If the square is on the canvas already, only what lies within this dot is painted.
+    pub within: Option<Dot>,
 }
 
 /// What one line of pixels cuts through, in any cell.
@@ -21,7 +25,13 @@ pub(super) struct Cell {
 struct Cut {
     /// What the rounded corners take from each end.
     inset: usize,
-    chords: Option<[Chord; 4]>,
+    chords: [Chord; 4],
+}
+
+impl Cut {
+    fn chord(&self, dot: Dot) -> Chord {
+        self.chords[dot.size]
+    }
 }
 
 /// Paints rows of one width. A cell's lower half mirrors its upper one, and a square's lines
@@ -41,8 +51,9 @@ impl RowPainter {
         let cell = zoom.cell();
         let (mut distinct, mut order) = (Vec::<(Cut, Raster)>::new(), Vec::with_capacity(cell));
         for line in 0..cell.div_ceil(2) {
-            let chords = has_dots.then(|| chords(line, cell));
-            let cut = Cut { inset: zoom.cell_inset(line), chords };
+            let inset = zoom.cell_inset(line);
+            let chords = if has_dots { chords(line, cell, inset) } else { Default::default() };
+            let cut = Cut { inset, chords };
             if distinct.last().is_none_or(|(above, _)| *above != cut) {
                 distinct.push((cut, Raster::new(0, 1)));
             }
@@ -61,9 +72,12 @@ impl RowPainter {
             line.runs.reserve(2 * cells.len() + 1);
             let mut pen = 0;
             for cell in cells {
-                line.push(self.between, cell.column * pitch + cut.inset - pen);
-                paint_cell(line, cell, cut, size);
-                pen = cell.column * pitch + size - cut.inset;
+                let inset = cell.within.map_or(cut.inset, |dot| cut.chord(dot).before_edge);
+                if 2 * inset < size {
+                    line.push(self.between, cell.column * pitch + inset - pen);
+                    paint_cell(line, cell, cut, inset..size - inset);
+                    pen = cell.column * pitch + size - inset;
+                }
             }
             line.push(self.between, self.zoom.extent(columns) - pen);
         }
@@ -71,23 +85,20 @@ impl RowPainter {
     }
 }
 
-fn paint_cell(line: &mut Raster, cell: &Cell, cut: &Cut, size: usize) {
+/// Paints these pixels of a line through a cell. They are as far from either of its sides.
+fn paint_cell(line: &mut Raster, cell: &Cell, cut: &Cut, pixels: Range<usize>) {
     let square = Ink::of(cell.square);
-    let Some((dot, chords)) = cell.dot.zip(cut.chords.as_ref()) else {
-        return line.push(square, size - 2 * cut.inset);
-    };
-    // Where the square's, the edge's and the fill's pixels end, first from the left side.
-    let [to_edge, to_fill] =
-        [chords[dot.size].before_edge, chords[dot.size].before_fill].map(|x| x.max(cut.inset));
-    let (edge, fill) = (Ink::dot_edge(dot.colour, cell.square), Ink::dot(dot.colour));
+    let Some(dot) = cell.dot else { return line.push(square, pixels.len()) };
+    let (chord, size) = (cut.chord(dot), pixels.start + pixels.end);
+    let edge = Ink::dot_edge(dot.colour, cell.square);
     let ends = [
-        (square, to_edge),
-        (edge, to_fill),
-        (fill, size - to_fill),
-        (edge, size - to_edge),
-        (square, size - cut.inset),
+        (square, chord.before_edge),
+        (edge, chord.before_fill),
+        (Ink::dot(dot.colour), size - chord.before_fill),
+        (edge, size - chord.before_edge),
+        (square, pixels.end),
     ];
-    let mut pen = cut.inset;
+    let mut pen = pixels.start;
     for (ink, end) in ends {
         line.push(ink, end.saturating_sub(pen));
         pen = pen.max(end);

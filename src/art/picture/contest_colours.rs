@@ -8,6 +8,8 @@ const ON_LIGHT: [u32; MOST_OWNERS] = [0x1a45d1, 0xe49405, 0x8c1248, 0x00b0cc];
 const ON_DARK: [u32; MOST_OWNERS] = [0x5688ff, 0xffba1a, 0xda507f, 0xbeffcf];
 /// How much of its owner's colour each strength has, out of 255. The rest is the empty cell's.
 const STRENGTHS: [u8; 4] = [90, 180, 220, 255];
+/// How much of its own colour a day has under a contest's dots, out of 255.
+const MUTED: u8 = 110;
 
 /// Each contestant's colour, on a board whose empty cells have this one.
 pub(super) fn on(empty: Rgb) -> [Rgb; MOST_OWNERS] {
@@ -17,6 +19,11 @@ pub(super) fn on(empty: Rgb) -> [Rgb; MOST_OWNERS] {
 /// A contestant's four shades, from the faintest.
 pub(super) fn shades(colour: Rgb, empty: Rgb) -> [Rgb; 4] {
     STRENGTHS.map(|strength| empty.mixed_with(colour, strength))
+}
+
+/// A theme's levels, faint enough for every contestant's dots to be read over them.
+pub(super) fn muted(levels: [Rgb; 5]) -> [Rgb; 5] {
+    levels.map(|level| levels[0].mixed_with(level, MUTED))
 }
 
 #[cfg(test)]

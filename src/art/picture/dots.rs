@@ -30,14 +30,15 @@ impl Dot {
 }
 
 /// Where a line of pixels meets a dot, counted from either side of the cell.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Chord {
     pub before_edge: usize,
     pub before_fill: usize,
 }
 
 /// For each size of dot, on one line of a cell that is `cell` pixels wide.
-pub(super) fn chords(line: usize, cell: usize) -> [Chord; RADII.len()] {
+/// No dot reaches into the `inset` that the corners take from that line.
+pub(super) fn chords(line: usize, cell: usize, inset: usize) -> [Chord; RADII.len()] {
     let centre = cell as f32 / 2.0;
     let above_centre = centre - (line as f32 + 0.5);
     // The pixels whose centres lie before a circle, up to the middle of the cell.
@@ -46,7 +47,7 @@ pub(super) fn chords(line: usize, cell: usize) -> [Chord; RADII.len()] {
         if half_chord_squared < 0.0 {
             return cell.div_ceil(2);
         }
-        (centre - half_chord_squared.sqrt() - 0.5).ceil().max(0.0) as usize
+        (centre - half_chord_squared.sqrt() - 0.5).ceil().max(inset as f32) as usize
     };
     RADII.map(|radius| {
         // However small the cell, a dot keeps a pixel.

@@ -108,7 +108,12 @@ impl Look {
         match (scene.is_contest(), scene.dots) {
             (false, false) => {}
             (false, true) => colours.dots = Some(self.dots(dark)),
-            (true, true) => colours.dots = Some(self.contestants(true, dark)),
+            (true, true) => {
+                colours.dots = Some(self.contestants(true, dark));
+                if self.palette.is_none() {
+                    colours.levels = contest_colours::muted(colours.levels);
+                }
+            }
             (true, false) => {
                 let shades = |colour| contest_colours::shades(colour, colours.levels[0]);
                 let all = self.contestants(false, dark).map(shades);

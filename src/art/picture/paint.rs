@@ -1,6 +1,6 @@
 //! Turning shades into a raster: the whole picture, or only what changed.
 
-use std::{ops::Range, sync::Arc};
+use std::{cmp::max_by_key, ops::Range, sync::Arc};
 
 use super::{
     Colours, Dot, Geometry, Ink, Look, Raster, Size,
@@ -97,7 +97,13 @@ impl Picture {
             if row > rows.start {
                 raster.push(Ink::CLEAR, raster.width * (zoom.pitch - zoom.cell()));
             }
-            let cells = self.cells(after, row, &columns, differs);
+            let mut cells = self.cells(after, row, &columns, differs);
+            for cell in &mut cells {
+                // The larger of the old dot and the new one covers all that changes.
+                let slot = row * across + columns.start + cell.column;
+                let larger = max_by_key(before[slot], after[slot], |shade| shade.strength());
+                cell.within = self.square_and_dot(slot, larger).1;
+            }
             painter.lines(&cells, columns.len()).for_each(|line| raster.append(line));
         }
         raster
@@ -115,7 +121,7 @@ impl Picture {
         let mut cells = Vec::with_capacity(columns.len());
         for slot in (first..first + columns.len()).filter(|&slot| is_painted(slot)) {
             let (square, dot) = self.square_and_dot(slot, shades[slot]);
-            cells.push(Cell { column: slot - first, square, dot });
+            cells.push(Cell { column: slot - first, square, dot, within: None });
         }
         cells
     }
