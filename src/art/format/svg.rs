@@ -23,6 +23,10 @@ macro_rules! put {
     ($($arguments:tt)*) => {{ let _ = write!($($arguments)*); }};
 }
 
+/// In a tab of its own, Chromium would paint the strip once at a low resolution and slide that
+/// blurred copy. It never does so to a group with a non-scaling stroke, even one that draws nothing.
+const KEEP_SHARP: &str = r#"<path vector-effect="non-scaling-stroke"/>"#;
+
 /// A marker's name is one of these, and its shade's number.
 const SQUARE: char = 'm';
 const DOT: char = 'o';
@@ -137,7 +141,7 @@ impl Svg {
             let drawn = (0..slots.len()).filter(|&slot| slots[slot] && is_under(slot));
             self.path(&mut svg, (SQUARE, square), drawn, 0);
         }
-        svg + r#"<g id="strip">"#
+        svg + r#"<g id="strip">"# + KEEP_SHARP
     }
 
     /// Only the first frame may stay for longer than the others.

@@ -9,6 +9,7 @@ mod link;
 mod playing;
 mod reading;
 mod sameness;
+mod svg;
 mod telling;
 
 use driver::{Browser, Engine};

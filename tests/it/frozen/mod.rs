@@ -62,6 +62,7 @@ fn content(bytes: &[u8]) -> String {
             let fields = ["user", "first", "levels", "total", "populations", "error"];
             digest(fields.map(|field| json[field].to_string()).join(" ").as_bytes())
         }
+        [b'<', ..] => digest(as_released(&String::from_utf8_lossy(bytes)).as_bytes()),
         _ => digest(bytes),
     }
 }
@@ -76,8 +77,13 @@ fn parts(text: &str) -> String {
         let starts = ["<path ", "<text ", "<title>", r#"<rect class="l"#, r#"<rect class="faint"#];
         starts.iter().any(|start| part.starts_with(start)) || part.contains("{fill:")
     };
-    let marked = text.replace('<', "\n<");
+    let marked = as_released(text).replace('<', "\n<");
     let drawn: String = marked.lines().filter(is_drawn).collect();
     let timing = text.split_once("animation:").and_then(|(_, rest)| rest.split_once(" infinite"));
     format!("{} {}", digest(drawn.as_bytes()), timing.unwrap_or_default().0)
+}
+
+/// An SVG without the empty path that keeps it sharp in Chromium, which draws nothing.
+fn as_released(svg: &str) -> String {
+    svg.replace(r#"<path vector-effect="non-scaling-stroke"/>"#, "")
 }

@@ -1,0 +1,46 @@
+//! An SVG in a tab of its own paints what the PNG of the same generation holds.
+
+use super::{Browser, Engine};
+use crate::support::{picture::Picture, server::start};
+
+/// The share of a PNG's pixels from which a screenshot plainly differs.
+fn difference(png: &Picture, screenshot: &Picture) -> f64 {
+    let differs = |&(x, y): &(usize, usize)| {
+        let [a, b] = [png, screenshot].map(|picture| picture.pixel(x, y).unwrap().to_be_bytes());
+        a.into_iter().zip(b).any(|(a, b)| a.abs_diff(b) > 48)
+    };
+    let pixels = (0..png.height).flat_map(|y| (0..png.width).map(move |x| (x, y)));
+    pixels.filter(differs).count() as f64 / (png.width * png.height) as f64
+}
+
+async fn paints_the_png(engine: Engine) {
+    let (browser, (_forge, server)) = (Browser::start(engine).await, start(&[]).await);
+    for (style, generation) in [
+        ("style=lively", 60),
+        ("style=lively&canvas=740x200", 60),
+        ("style=fireflies", 20),
+        ("style=fireflies&dark", 52),
+        ("style=fireflies&vs=bea", 108),
+    ] {
+        let query = format!("dark=no&{style}&labels=no&scale=1&background=888&delay=1000&hold=0");
+        browser.open(&format!("{}/ada.svg?{query}", server.url)).await;
+        // A paused animation is painted in another way, so this one only crawls.
+        let seek = format!("{{currentTime: {generation}500, playbackRate: 1e-6}}");
+        browser.value(&format!("!!Object.assign(document.getAnimations()[0], {seek})")).await;
+        let png = server.get(&format!("/ada.png?{query}&generation={generation}")).await;
+        let difference = difference(&Picture::from_png(&png.body), &browser.screenshot().await);
+        assert!(difference < 0.02, "{style}: {difference}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn in_chromium() {
+    paints_the_png(Engine::Chromium).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Firefox"]
+async fn in_firefox() {
+    paints_the_png(Engine::Firefox).await;
+}
