@@ -1,4 +1,4 @@
-//! What `style=lively` costs the server: a README, a career, and a crowd on one core.
+//! What the lively and fireflies styles cost the server: a README, a career, and a crowd on one core.
 
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ async fn uncached(server: &Server, login: &str, query: &str, rounds: usize) -> (
     let (before, mut bytes) = (cpu_seconds(server), 0);
     for round in 0..rounds {
         // A new login needs a fetch, and a new hold a render.
-        let path = format!("/{login}-{round}.gif?style=lively&hold={}&{query}", 2500 + round);
+        let path = format!("/{login}-{round}.gif?hold={}&{query}", 2500 + round);
         let reply = server.get_with(&path, &[CAMO]).await;
         assert_eq!(reply.outcome(), (200, ""));
         bytes = reply.body.len();
@@ -33,12 +33,12 @@ async fn uncached(server: &Server, login: &str, query: &str, rounds: usize) -> (
     ((cpu_seconds(server) - before) * 1e3 / rounds as f64, bytes as f64)
 }
 
-async fn readmes() {
+async fn readmes(style: &str) {
     let (forge, server) = start(&[]).await;
     let (mut cpu, mut sizes) = (Vec::new(), Vec::new());
     for (graph, page) in camo::pages().into_iter().enumerate() {
         forge.answer("", page);
-        let (ms, bytes) = uncached(&server, &graph.to_string(), "", 15).await;
+        let (ms, bytes) = uncached(&server, &graph.to_string(), style, 15).await;
         cpu.push(ms);
         sizes.push(bytes / 1e3);
     }
@@ -47,7 +47,7 @@ async fn readmes() {
     println!("an uncached README, median and most: {cpu:.1?} ms of CPU, {sizes:.0?} KB");
 }
 
-async fn careers() {
+async fn careers(style: &str) {
     let (forge, server) = start(&[]).await;
     for (year, graph) in (2016..=2025).zip(graphs().iter().rev().step_by(2)) {
         let first = date(year, 1, 1);
@@ -56,20 +56,20 @@ async fn careers() {
     }
     let mut one = 0.0;
     for year in 2016..=2025 {
-        one += uncached(&server, "one", &format!("year={year}"), 10).await.0 / 10.0;
+        one += uncached(&server, "one", &format!("{style}&year={year}"), 10).await.0 / 10.0;
     }
-    let (ten, _) = uncached(&server, "ten", "year=2016-2025", 10).await;
+    let (ten, _) = uncached(&server, "ten", &format!("{style}&year=2016-2025"), 10).await;
     println!("ten years: {ten:.0} ms, {:.1} times the {one:.1} ms of one of them", ten / one);
 }
 
-async fn crowd() {
+async fn crowd(style: &str) {
     const VIEWERS: u32 = 2000;
     const USERS: u32 = 200;
     let (_forge, server) = stage_by(quadlife_on_one_core(), &[]).await;
     let (mut crowd, audience, opened) = (JoinSet::new(), Audience::default(), Instant::now());
     for viewer in 0..VIEWERS {
         sleep_until(opened + Duration::from_secs(5) * viewer / VIEWERS).await;
-        let target = format!("/{}-user.gif?style=lively", viewer % USERS);
+        let target = format!("/{}-user.gif?{style}", viewer % USERS);
         crowd.spawn(watch(server.address, target, "", audience.clone()));
     }
     sleep(Duration::from_secs(3)).await;
@@ -93,8 +93,9 @@ async fn crowd() {
     );
 }
 
-pub async fn lively() {
-    readmes().await;
-    careers().await;
-    crowd().await;
+/// `style` is a query, such as `style=lively`.
+pub async fn costs(style: &str) {
+    readmes(style).await;
+    careers(style).await;
+    crowd(style).await;
 }

@@ -17,7 +17,7 @@ mod support;
 
 use support::{shared, year::Year};
 
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 17] = [
     "life",
     "golly",
     "git",
@@ -29,6 +29,7 @@ const NAMES: [&str; 16] = [
     "deadlines",
     "career",
     "lively",
+    "fireflies",
     "reader",
     "crowd",
     "small",
@@ -75,7 +76,8 @@ async fn main() {
             "cached" => camo::cached().await,
             "deadlines" => camo::deadlines().await,
             "career" => camo::career().await,
-            "lively" => lively::lively().await,
+            "lively" => lively::costs("style=lively").await,
+            "fireflies" => lively::costs("style=fireflies").await,
             "reader" => reader::reader(),
             "crowd" => crowd::crowd().await,
             "small" => crowd::small().await,

@@ -56,6 +56,8 @@ pub fn reader() {
         ("delay=200", Format::Svg, "a.svg"),
         ("style=lively", Format::Svg, "a.svg"),
         ("style=lively", Format::Gif, "a.gif"),
+        ("style=fireflies", Format::Svg, "a.svg"),
+        ("style=fireflies", Format::Gif, "a.gif"),
     ];
     for (query, format, name) in pictures {
         let image = render("user", &calendar, &Options::from_query(query).unwrap(), format);
