@@ -2,13 +2,20 @@
 //!
 //! Run it from the checkout with `cargo run --example gallery`.
 
+#[allow(dead_code, reason = "the tests use more of it")]
+#[path = "../tests/it/commands/render/history.rs"]
+mod history;
+
 use std::{
     env,
     error::Error,
     fmt::Write,
     fs,
+    path::Path,
     process::{Command, ExitCode},
 };
+
+use history::History;
 
 const THEMES: &str = "light dimmed halloween winter ocean sunset rose violet ember mono quad \
     solarized nord dracula gruvbox catppuccin";
@@ -60,10 +67,42 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
 ];
 const CARD: &str = "canvas=1200x630&layout=split&caption=true&padding=16&theme=sunset&dark=true";
 
-/// Writes an image, and gives the Markdown that shows it.
+/// The repository's pictures, and their flags.
+const REPOSITORY: [(&str, &str); 2] = [
+    ("repository", "--year 2025 --style fireflies --caption"),
+    ("top-authors", "--year 2025 --style fireflies --caption --top 3"),
+];
+
+/// A year in which one author hands over to another, while a third works at weekends.
+fn make_up_repository(folder: &Path) {
+    const NEW_YEAR_AT_NOON: i64 = 1_735_732_800;
+    let (mut history, mut random) = (History::default(), oorandom::Rand32::new(3));
+    for day in 0..365 {
+        // 2025 began on a Wednesday.
+        let is_weekend = matches!(day % 7, 3 | 4);
+        let percent_active = match is_weekend {
+            true => [15, 15, 75],
+            false => [75 - day / 8, 25 + day / 7, 30],
+        };
+        for (name, percent) in ["founder", "newcomer", "hobbyist"].into_iter().zip(percent_active) {
+            let is_active = random.rand_range(0..100) < percent;
+            for _ in 0..u32::from(is_active) * random.rand_range(1..6) {
+                let second = NEW_YEAR_AT_NOON + i64::from(day) * 24 * 3600;
+                history.commit("main", &format!("{name} <{name}@example.org>"), second, "+0000");
+            }
+        }
+    }
+    history.create(folder);
+}
+
+/// Writes an image of the demo, and gives the Markdown that shows it.
 fn draw(name: &str, query: &str) -> Result<String, Box<dyn Error>> {
+    render(name, &["-/demo", "--query", query])
+}
+
+fn render(name: &str, flags: &[&str]) -> Result<String, Box<dyn Error>> {
     let output = format!("docs/images/{name}");
-    let arguments = ["render", "-/demo", "--output", &output, "--query", query];
+    let arguments = [&["render", "--output", &output], flags].concat();
     let ended = Command::new(env::current_exe()?).args(arguments).output()?;
     if !ended.status.success() {
         return Err(String::from_utf8_lossy(&ended.stderr).into());
@@ -76,13 +115,23 @@ fn gallery() -> Result<(), Box<dyn Error>> {
     draw("readme-dark.svg", "style=lively&dark=true")?;
 
     let mut page = String::from(
-        "# Gallery\n\nEach picture is `/-/demo.svg` with the query above it. `cargo run --example gallery` writes this page.\n",
+        "# Gallery\n\nUnless it says otherwise, each picture is `/-/demo.svg` with the query above it. `cargo run --example gallery` writes this page.\n",
     );
     for (heading, pictures) in SECTIONS {
         write!(page, "\n## {heading}\n")?;
         for (name, query) in pictures {
             write!(page, "\n`{query}`\n\n{}\n", draw(&format!("{name}.svg"), query)?)?;
         }
+    }
+
+    page += "\n## A repository\n\nThese are `quadlife render --git demo` on a made-up history, with the flags above them.\n";
+    let folder = tempfile::tempdir()?;
+    let repository = folder.path().join("demo");
+    make_up_repository(&repository);
+    let repository = repository.to_string_lossy();
+    for (name, flags) in REPOSITORY {
+        let all: Vec<&str> = ["--git", &repository].into_iter().chain(flags.split(' ')).collect();
+        write!(page, "\n`{flags}`\n\n{}\n", render(&format!("{name}.svg"), &all)?)?;
     }
     write!(page, "\n## A card\n\nAs a PNG: `{CARD}`\n\n{}\n", draw("card.png", CARD)?)?;
 

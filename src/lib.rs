@@ -20,6 +20,20 @@
 //! assert_eq!(plane.population(), 121);
 //! # Ok::<(), quadlife::pattern::PatternError>(())
 //! ```
+//!
+//! With `default-features = false, features = ["draw"]`, any dates and counts can play:
+//!
+//! ```
+//! # #[cfg(feature = "draw")] {
+//! use quadlife::{Calendar, Format, Options, render};
+//!
+//! let runs = [("2025-01-01", 0), ("2025-03-14", 5), ("2025-03-15", 21), ("2025-12-31", 8)];
+//! let calendar = Calendar::from_counts(runs)?;
+//! let svg = render("My runs", &calendar, &Options::from_query("style=fireflies")?, Format::Svg);
+//! assert!(svg.starts_with(b"<svg"));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod life;
 pub mod pattern;

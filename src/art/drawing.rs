@@ -70,7 +70,10 @@ pub(crate) fn warnings(graphs: &Graphs, options: &Options, format: Format) -> Ve
     }
     let places = [
         (unspelt, "The message leaves out what cells cannot spell"),
-        (unprinted, "The picture's font lacks these characters, which only an SVG can show"),
+        (
+            unprinted,
+            "The picture's font lacks these, so it has Latin letters or nothing for them, and only an SVG can show them",
+        ),
     ];
     let sentence = |(mut characters, what): (Vec<char>, &str)| {
         characters.sort_unstable();

@@ -4,7 +4,11 @@ use serde_json::{Map, Value, json};
 use url::Url;
 
 use crate::{
-    app::{cache::Payload, forge::Forge, metrics::Metrics},
+    app::{
+        cache::Payload,
+        forge::{Account, Forge},
+        metrics::Metrics,
+    },
     art::{
         format::Format,
         options::{Kind, Options, PARAMETERS, Parameter},
@@ -36,8 +40,8 @@ fn document(server: &str) -> Value {
             "title": "quadlife",
             "version": env!("CARGO_PKG_VERSION"),
             "description": "Plays a contribution graph as the Game of Life. Unknown parameters are \
-                ignored, and a combination that makes no sense is a 400. The defaults are those of \
-                the original style.",
+                ignored, and a combination that makes no sense is a 400. A parameter whose default depends \
+                on the style states none, so that a client leaves it out and the style decides.",
             "license": { "name": "MIT", "identifier": "MIT" },
         },
         "servers": [{ "url": server }],
@@ -58,7 +62,7 @@ fn paths() -> Map<String, Value> {
         ("/-/openapi.json", "openapi", "This document", "application/json"),
     ];
     for (path, id, summary, media_type) in own_routes {
-        let responses = json!({ "200": { "description": summary, "content": { media_type: {} } } });
+        let responses = json!({ "200": { "description": summary, "content": body(media_type) } });
         let operation = json!({ "operationId": id, "summary": summary, "responses": responses });
         paths.insert(path.into(), json!({ "get": operation }));
     }
@@ -66,10 +70,11 @@ fn paths() -> Map<String, Value> {
         slug if forge == Forge::GitHub => (slug, "/{user}".into()),
         slug => (slug, format!("/{slug}/{{user}}")),
     });
-    for (tag, stem) in forges.into_iter().chain([("demo", "/-/demo".into())]) {
+    let people = forges.into_iter().zip(Forge::ALL.map(Some));
+    for ((tag, stem), forge) in people.chain([(("demo", "/-/demo".into()), None)]) {
         for format in Format::all().map(Some).chain([None]) {
             let path = format.map_or(stem.clone(), |f| format!("{stem}.{}", f.extension()));
-            let operation = operation(tag, stem.contains("{user}"), format);
+            let operation = operation(tag, forge, format);
             paths.insert(path, json!({ "get": operation }));
         }
     }
@@ -77,20 +82,11 @@ fn paths() -> Map<String, Value> {
 }
 
 /// Someone's image or, without a format, their page.
-fn operation(tag: &str, has_login: bool, format: Option<Format>) -> Value {
-    let login = json!({
-        "name": "user",
-        "in": "path",
-        "required": true,
-        "description": "A login. One on GitHub has no dots.",
-        "schema": { "type": "string", "pattern": "^[A-Za-z0-9._-]{1,100}$", "examples": ["ada"] },
-    });
-    let shared = |name| json!({ "$ref": format!("#/components/parameters/{name}") });
-    let in_query = PARAMETERS.iter().map(|parameter| shared(parameter.name));
+fn operation(tag: &str, forge: Option<Forge>, format: Option<Format>) -> Value {
     let summary = match format {
         None => "The page, with the configurator",
         Some(Format::Gif) => {
-            "The game: endless, unless camo, seed, frames or the client asks for an end"
+            "The game. It never ends without camo=true, seed or frames, so a client that reads whole answers needs one"
         }
         Some(Format::Svg) => "The finite game, animated without script",
         Some(Format::Png) => "One generation",
@@ -100,9 +96,44 @@ fn operation(tag: &str, has_login: bool, format: Option<Format>) -> Value {
         "operationId": format!("{tag}_{}", format.map_or("page", Format::extension)),
         "tags": [tag],
         "summary": summary,
-        "parameters": has_login.then_some(login).into_iter().chain(in_query).collect::<Value>(),
+        "parameters": parameters(forge, format),
         "responses": responses(format),
     })
+}
+
+/// The demo has no forge.
+fn parameters(forge: Option<Forge>, format: Option<Format>) -> Vec<Value> {
+    let login = |forge: Forge| {
+        let dot = if Account::new(forge, "a.b").is_ok() { "." } else { "" };
+        let pattern = format!("^[A-Za-z0-9{dot}_-]{{1,100}}$");
+        let schema = json!({ "type": "string", "pattern": pattern, "examples": ["ada"] });
+        json!({ "name": "user", "in": "path", "required": true, "description": "A login", "schema": schema })
+    };
+    let names = PARAMETERS.iter().map(|parameter| parameter.name);
+    let names = names.filter(|&name| name != "year" || forge.is_none_or(Forge::has_years));
+    let shared = names.map(|name| json!({ "$ref": format!("#/components/parameters/{name}") }));
+    let of_this_kind = match format {
+        None => json!({
+            "name": "format",
+            "in": "query",
+            "description": "The format of the page's preview and snippets",
+            "schema": { "type": "string", "enum": ["gif", "svg", "png"] },
+        }),
+        Some(_) => {
+            json!({ "name": "If-None-Match", "in": "header", "schema": { "type": "string" } })
+        }
+    };
+    forge.map(login).into_iter().chain(shared).chain([of_this_kind]).collect()
+}
+
+/// Without a schema, a generated client drops the body.
+fn body(media_type: &str) -> Value {
+    let schema = match media_type.split_once('/') {
+        Some(("image", _)) => json!({ "type": "string", "format": "binary" }),
+        Some((_, "json")) => json!({ "type": "object" }),
+        _ => json!({ "type": "string" }),
+    };
+    json!({ media_type: { "schema": schema } })
 }
 
 /// An error comes in the format that was asked for.
@@ -112,15 +143,19 @@ fn responses(format: Option<Format>) -> Map<String, Value> {
             let schema = json!({ "$ref": format!("#/components/schemas/{schema}") });
             json!({ "application/json": { "schema": schema } })
         }
-        _ => json!({ format.map_or(HTML, Format::content_type): {} }),
+        _ => body(format.map_or(HTML, Format::content_type)),
     };
     let mut success = content("Game");
     if format == Some(Format::Gif) {
         // What WebKit gets for an endless one.
-        success["multipart/x-mixed-replace"] = json!({});
+        success["multipart/x-mixed-replace"] = success["image/gif"].clone();
     }
     let mut responses = Map::new();
-    responses.insert("200".into(), json!({ "description": "Success", "content": success }));
+    let etag = json!({ "ETag": { "schema": { "type": "string" } } });
+    responses.insert(
+        "200".into(),
+        json!({ "description": "Success", "headers": etag, "content": success }),
+    );
     responses.insert("304".into(), json!({ "description": "The ETag still holds" }));
     responses.insert("414".into(), json!({ "description": "The URL is too long" }));
     let headers = json!({
@@ -138,6 +173,10 @@ fn responses(format: Option<Format>) -> Map<String, Value> {
 fn query_parameter(parameter: &Parameter) -> Value {
     let mut schema = match parameter.kind {
         Kind::Switch(_) => json!({ "type": "boolean" }),
+        // Generators take an integer for 32 bits, and have none larger than this.
+        Kind::Number(least, u64::MAX, _) => {
+            json!({ "type": "integer", "format": "int64", "minimum": least })
+        }
         Kind::Number(least, most, _) => {
             json!({ "type": "integer", "minimum": least, "maximum": most })
         }
@@ -147,7 +186,8 @@ fn query_parameter(parameter: &Parameter) -> Value {
         Kind::Accounts(_) => json!({ "type": "array", "items": { "type": "string" } }),
     };
     let default = parameter.value(&Options::default());
-    if !default.is_empty() {
+    // A generated client sends every default, which would overrule the style.
+    if !default.is_empty() && !parameter.depends_on_style() {
         // Booleans and numbers are spelled in a query as they are in JSON.
         let typed = default.parse().ok().filter(|_| schema["type"] != "string");
         schema["default"] = typed.unwrap_or(Value::String(default));
@@ -163,6 +203,7 @@ fn game_schema() -> Value {
         "properties": {
             "user": { "type": "string" },
             "first": { "type": "string", "format": "date" },
+            "last": { "type": "string", "format": "date", "description": "Left out if the days are one whole year" },
             "levels": { "type": "string", "pattern": "^[0-4]+$", "description": "A digit a day, from the first on" },
             "total": { "type": ["integer", "null"], "description": "Null where the forge states none" },
             "counts": numbers("Each day's contributions, where they are known"),
@@ -172,6 +213,16 @@ fn game_schema() -> Value {
                 "description": "Generation 0 by rows, with a dot where there is no day",
             },
             "populations": numbers("Live cells in each generation"),
+            "result": {
+                "type": "object",
+                "description": "How a contest ended",
+                "required": ["generation", "scores", "winner"],
+                "properties": {
+                    "generation": { "type": "integer", "minimum": 0 },
+                    "scores": { "type": "object", "additionalProperties": { "type": "integer", "minimum": 0 } },
+                    "winner": { "type": ["string", "null"], "description": "Null for a tie" },
+                },
+            },
             "scores": {
                 "type": "object",
                 "additionalProperties": numbers("In a contest, an account's live cells in each generation"),

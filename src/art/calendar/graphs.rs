@@ -1,7 +1,7 @@
 //! Whose calendars a picture draws on, and how accounts become people.
 //! The order in which accounts are named changes no day, level or score.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::{cmp::Reverse, ops::RangeInclusive, sync::Arc};
 
 use jiff::civil::Date;
 
@@ -77,6 +77,12 @@ impl Graph {
     /// Somebody with no other name than this.
     pub fn named(name: &str, origin: Origin, years: Vec<Arc<Activity>>) -> Self {
         Self { login: name.into(), name: name.into(), origin, years }
+    }
+
+    /// Whose dates label a contest. All have the same, unless somebody's calendar is stale.
+    pub fn most_recent(people: &[Self]) -> &Self {
+        let recency = |person: &&Self| (*person.days().end(), Reverse(*person.days().start()));
+        people.iter().max_by_key(recency).expect("there is a person")
     }
 
     /// Replaces the years for which `change` gives another.

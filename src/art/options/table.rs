@@ -39,6 +39,14 @@ const WEEK_STARTS: [(&str, WeekStart); 2] =
 pub(crate) const IMMUNITY_PARAMETERS: [&str; 5] =
     ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
 
+impl Parameter {
+    /// Whether the styles give it different defaults.
+    pub fn depends_on_style(&self) -> bool {
+        let default = |(_, style)| self.value(&Options::in_style(style));
+        self.name != "style" && STYLES.into_iter().any(|style| default(style) != default(STYLES[0]))
+    }
+}
+
 fn themes() -> impl Iterator<Item = (&'static str, Theme)> {
     Theme::all().map(|theme| (theme.name(), theme))
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, GlyphId, PxScale, ScaleFont, point};
 
+use crate::art::spelling::romanised;
+
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
     FontRef::try_from_slice(notosans::REGULAR_TTF).expect("the built-in font is valid")
 });
@@ -17,7 +19,7 @@ fn has_glyph(letter: char) -> bool {
     FONT.glyph_id(letter) != GlyphId(0)
 }
 
-/// The characters that lettering leaves out, because the font would draw a box for them.
+/// The characters that lettering romanises or leaves out, because the font would draw a box for them.
 pub(crate) fn unprintable(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|&letter| !has_glyph(letter))
 }
@@ -27,15 +29,22 @@ fn advance(letter: char, size: usize) -> usize {
     FONT.as_scaled(em(size)).h_advance(FONT.glyph_id(letter)).round() as usize
 }
 
+/// The letters that stand for a text in this font.
+fn printed(text: &str) -> Vec<char> {
+    romanised(text, has_glyph).chars().filter(|&letter| has_glyph(letter)).collect()
+}
+
 pub(super) fn width(text: &str, size: usize) -> usize {
-    text.chars().filter(|&letter| has_glyph(letter)).map(|letter| advance(letter, size)).sum()
+    printed(text).into_iter().map(|letter| advance(letter, size)).sum()
 }
 
 /// An SVG is set in the reader's font, which may run wider than ours and have more characters.
 /// Those take a square each at most.
 pub(super) fn width_in_any_font(text: &str, size: u8) -> usize {
     let size = usize::from(size);
-    (width(text, size) * 10).div_ceil(9) + unprintable(text).count() * size
+    let shared = text.replace(|letter| !has_glyph(letter), "");
+    let in_svg = (width(&shared, size) * 10).div_ceil(9) + unprintable(text).count() * size;
+    in_svg.max(width(text, size))
 }
 
 /// The text, or as much of its start as fits before an ellipsis.
@@ -78,7 +87,7 @@ pub(super) fn letter(text: &str, size: usize) -> Lettering {
     let (width, height) = (width(text, size) + size / 4 + 1, size * 4 / 3);
     let mut coverage = vec![0.0; width * height];
     let mut pen = 0;
-    for letter in text.chars().filter(|&letter| has_glyph(letter)) {
+    for letter in printed(text) {
         let position = point(pen as f32, size as f32);
         let glyph = FONT.glyph_id(letter).with_scale_and_position(em(size), position);
         pen += advance(letter, size);

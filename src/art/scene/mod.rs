@@ -25,7 +25,7 @@ pub(crate) struct SceneOptions {
 
 impl SceneOptions {
     pub fn wording<'a>(&'a self, people: &'a [Graph]) -> Wording<'a> {
-        Wording { people, title: self.title.as_deref() }
+        Wording::new(people, self.title.as_deref())
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::art::{
-    calendar::{Graph, with_commas},
-    spelling::{is_legible, unspellable},
+    calendar::{Graph, Origin, with_commas},
+    spelling::{can_spell, is_legible, romanised, unspellable},
 };
 
 const NAME: &str = "{name}";
@@ -35,19 +35,27 @@ pub(crate) struct Wording<'a> {
     pub title: Option<&'a str>,
 }
 
-impl Wording<'_> {
+impl<'a> Wording<'a> {
+    /// Without a title, a repository's authors play under its name.
+    pub fn new(people: &'a [Graph], title: Option<&'a str>) -> Self {
+        let repository = (people[0].origin == Origin::Commits).then_some(&*people[0].login);
+        Self { people, title: title.or(repository) }
+    }
+
     /// A sentence for those who cannot see the picture.
     pub fn description(&self) -> String {
+        let counted =
+            if self.people[0].origin == Origin::Commits { "commit" } else { "contribution" };
         match (self.people, self.title) {
             ([person], title) => {
                 let name = title.unwrap_or(&person.login);
-                format!("The contribution graph of {name}, playing the Game of Life")
+                format!("The {counted} graph of {name}, playing the Game of Life")
             }
             (people, title) => {
                 let names: Vec<&str> = people.iter().map(|person| &*person.name).collect();
                 let heading = title.map(|title| format!("{title}. ")).unwrap_or_default();
                 let names = names.join(", ");
-                format!("{heading}The contribution graphs of {names}, in a contest of Life")
+                format!("{heading}The {counted} graphs of {names}, in a contest of Life")
             }
         }
     }
@@ -61,8 +69,7 @@ impl Wording<'_> {
                 self.title.map(String::from).into_iter().chain(totals).collect()
             }
         };
-        // The same for all, unless a forge's answer is stale.
-        phrases.push(self.people[0].span_in_words());
+        phrases.push(Graph::most_recent(self.people).span_in_words());
         phrases
     }
 
@@ -72,9 +79,9 @@ impl Wording<'_> {
             (Message::None, _) => Vec::new(),
             (Message::Usual, [_]) => vec![self.name()],
             (Message::Usual, people) => {
-                let victory = |person: &Graph| match is_legible(&person.name) {
-                    true => format!("{} wins", person.name),
-                    false => "Winner".into(),
+                let victory = |person: &Graph| match romanised(&person.name, can_spell) {
+                    name if is_legible(&name) => format!("{name} wins"),
+                    _ => "Winner".into(),
                 };
                 people.iter().map(victory).chain(["A tie".into()]).collect()
             }
@@ -92,7 +99,9 @@ impl Wording<'_> {
         let spelt: Vec<&str> = match (message, self.title) {
             (Message::None, _) => Vec::new(),
             (Message::Own(text), _) if !text.contains(NAME) => Vec::new(),
-            (Message::Usual, _) if self.people.len() > 1 => names.collect(),
+            (Message::Usual, _) if self.people.len() > 1 => {
+                return unspellable(&romanised(&names.collect::<String>(), can_spell)).collect();
+            }
             (_, Some(title)) => vec![title],
             (_, None) => names.collect(),
         };

@@ -140,7 +140,8 @@ fn a_character_without_a_glyph_is_named_and_never_drawn() {
     assert_eq!(spelt("title=日本"), spelt(""));
     assert!(film("日本", "", [53, 7]).pages().is_empty());
     let lettered = |title| draw(&Year::of("ada"), &format!("caption&title={title}"), Format::Png);
-    assert!(lettered("Bo日") == lettered("Bo"));
+    assert!(lettered("Bo🚀") == lettered("Bo"));
+    assert!(lettered("Bo 张伟") == lettered("Bo Zhang Wei"));
 
     let arguments = "render -/demo -o - --format gif --frames 2 --message --title Bo🚀";
     let ended = quadlife().args(arguments.split(' ')).output().unwrap();

@@ -70,3 +70,39 @@ async fn schemathesis_finds_no_answer_that_the_document_does_not_describe() {
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&report));
     assert!(server.metric("renders_total").await > 20, "it hardly got past the parameters");
 }
+
+#[tokio::test]
+async fn a_client_that_sends_every_default_gets_the_style_that_it_asks_for() {
+    let (_forge, server) = start(&[]).await;
+    let document = server.get("/-/openapi.json").await.json();
+    let parameters = document["components"]["parameters"].as_object().unwrap();
+    let mut defaults = form_urlencoded::Serializer::new(String::new());
+    for (name, parameter) in parameters {
+        if let Some(value) = parameter["schema"].get("default") {
+            defaults.append_pair(name, &value.as_str().map_or(value.to_string(), Into::into));
+        }
+    }
+    let defaults = defaults.finish();
+    for style in parameters["style"]["schema"]["enum"].as_array().unwrap() {
+        let style = format!("style={}", style.as_str().unwrap());
+        assert_eq!(
+            Options::from_query(&format!("{defaults}&{style}")),
+            Options::from_query(&style)
+        );
+    }
+}
+
+#[tokio::test]
+async fn it_has_every_field_of_the_json_and_offers_years_only_where_there_are_any() {
+    let (_forge, server) = start(&[]).await;
+    let document = server.get("/-/openapi.json").await.json();
+    let answer = server.get("/ada.json?vs=bea&months=3").await.json();
+    for field in answer.as_object().unwrap().keys() {
+        assert!(
+            document["components"]["schemas"]["Game"]["properties"][field].is_object(),
+            "{field}"
+        );
+    }
+    let has_year = |path: &str| document["paths"][path].to_string().contains("parameters/year");
+    assert_eq!(["/{user}.svg", "/gitlab/{user}.svg"].map(has_year), [true, false]);
+}

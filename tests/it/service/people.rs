@@ -114,3 +114,17 @@ async fn a_contest_has_the_same_scores_whoever_is_named_first() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_contest_has_the_same_months_and_span_whoever_is_named_first() {
+    let (forge, server) = start(&[]).await;
+    forge.answer("/stale/", Year::random(date(2023, 1, 22), 371, 1).page());
+    forge.answer("/fresh/", Year::random(date(2023, 1, 29), 370, 2).page());
+    for path in ["/stale.svg?vs=fresh", "/fresh.svg?vs=stale"] {
+        let svg = server.get(&format!("{path}&caption&frames=1")).await.text();
+        assert!(
+            svg.contains("Jan 2023 to Feb 2024") && svg.matches(">Jan<").count() == 1,
+            "{path}"
+        );
+    }
+}

@@ -12,8 +12,9 @@ pub(super) fn arrange(people: &[Graph], start: WeekStart) -> Scene {
     // Everyone's latest week is in the last column, whoever is named first.
     let indent = |weeks: &Weeks| width - weeks.count();
     let mut scene = Scene::with_width(width);
-    let column_of = |week| Place::AboveColumn(indent(&years[0]) + week);
-    scene.labels = years[0].months(0..years[0].count(), column_of);
+    let labelled = Weeks::new(Graph::most_recent(people).latest(), start);
+    let column_of = |week| Place::AboveColumn(indent(&labelled) + week);
+    scene.labels = labelled.months(0..labelled.count(), column_of);
     for (owner, weeks) in years.iter().enumerate() {
         let day = |column: usize, row| weeks.day(column.checked_sub(indent(weeks))?, row);
         scene.add_band(WEEKDAYS, owner as u8, day);

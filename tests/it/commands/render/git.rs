@@ -134,10 +134,39 @@ fn the_top_authors_play_by_their_mapped_names_without_bots() {
     let svg = folder
         .quadlife("render --git api --year 2023 --top 3 --caption -o - --format svg")
         .success();
-    for text in [">张伟</text>", "Ada: 110 commits", "Οδυσσέας &#38; Σία: 70 commits"]
-    {
+    for text in [
+        ">张伟</text>",
+        "api · Ada: 110 commits",
+        "<title>api. The commit graphs of Ada, 张伟",
+        "Οδυσσέας &#38; Σία: 70 commits",
+    ] {
         assert!(svg.contains(text), "{text}");
     }
+}
+
+#[test]
+fn a_name_that_no_font_or_cell_can_show_plays_in_latin_letters() {
+    let folder = Folder::with(&[]);
+    let pictures = ["张伟", "Zhang Wei"].map(|name| {
+        let mut history = History::default();
+        for day in 0..200 {
+            history.commit(
+                "main",
+                &format!("{name} <a@example.org>"),
+                NEW_YEAR + day * 3 / 2 * DAY,
+                "+0000",
+            );
+        }
+        // The longer name sets the width of the scoreboard.
+        history.commit("main", "Someone Else <b@example.org>", NEW_YEAR, "+0000");
+        history.create(&folder.path(name).join("api"));
+        let mut render = quadlife();
+        render.args(["render", "--git", &format!("{name}/api"), "-o", "a.gif", "--top", "2"]);
+        render.args(["--query", "year=2023&style=fireflies&scale=1"]);
+        folder.execute(&mut render).success();
+        folder.read("a.gif")
+    });
+    assert!(pictures[0] == pictures[1]);
 }
 
 #[test]
@@ -205,7 +234,7 @@ fn what_cannot_be_played_is_refused_with_the_cause_and_replaces_no_file() {
             "--top 2 needs 2 authors, and from 2022-01-01 to 2022-12-31 api has 1",
         ),
         ("--git api --top 5", 2, "--top"),
-        ("--git api --top 2 --year all", 2, "--year takes one year at most with --top"),
+        ("--git api --top 2 --year all", 2, "with --top"),
         ("--git api --vs bea", 2, "use --top for a contest"),
         ("ada --git api", 2, "cannot be used with"),
         ("-/demo --top 2", 2, "need --git"),

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use unicode_normalization::UnicodeNormalization;
 
 use super::repository::{Commit, Repository};
-use crate::art::calendar::DailyCounts;
+use crate::art::{calendar::DailyCounts, spelling::is_unwritable};
 
 /// Words in a name that only programs have.
 const BOT_WORDS: [&str; 6] = ["bot", "bors", "dependabot", "greenkeeper", "renovate", "weblate"];
@@ -58,8 +58,7 @@ fn words(name: &str) -> Vec<String> {
 
 /// Without what could upset a terminal or XML. Accents are composed, as macOS leaves them apart.
 pub(super) fn printable(name: &str) -> String {
-    let is_printable = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
-    name.trim().nfc().filter(is_printable).take(MOST_LETTERS).collect()
+    name.trim().nfc().filter(|&character| !is_unwritable(character)).take(MOST_LETTERS).collect()
 }
 
 /// The authors of the commits in these repositories. A commit that several have counts once.
