@@ -157,12 +157,11 @@ fn calendar_years(files: &[File], years: &Years) -> anyhow::Result<Vec<Activity>
             file.saved.has_any_of(&wanted)
         } else {
             // A band may end early, but one that starts late would not line up with the others.
-            let starts_in_time = held.start() <= wanted.start();
-            let reaches_the_last = held.end().year() >= *share.end();
-            let is_whole = starts_in_time && reaches_the_last;
-            let is_cut_short = held.start() < wanted.start() && held.end() < wanted.end();
+            let ends_early = held.start() == wanted.start() && held.end().year() == *share.end();
             let is_only_band = files.len() == 1 && spans.len() == 1;
-            (is_whole && !is_cut_short) || (is_only_band && span::holds(&wanted, &held))
+            span::holds(&held, &wanted)
+                || ends_early
+                || (is_only_band && span::holds(&wanted, &held))
         };
         ensure!(
             fits,
