@@ -99,7 +99,9 @@ fn a_whole_profile_is_read_however_much_stands_before_its_calendar() {
 fn markup_that_would_take_long_to_parse_is_refused() {
     let page = Year::of("ada").page();
     let left_open: String = (0..1000).map(|n| format!("<b id={n}>")).collect();
-    for slow in ["<div>".repeat(5000), format!("<p>{left_open}{}", "<p>x".repeat(1000))] {
+    let attributes: String = (0..250_000).map(|n| format!(" a{n:x}")).collect();
+    let reopened = format!("<p>{left_open}{}", "<p>x".repeat(1000));
+    for slow in ["<div>".repeat(5000), reopened, format!("<div{attributes}>")] {
         let error = levels(format!("{slow}{page}").as_bytes()).unwrap_err();
         assert_eq!(error, "it has far more markup than a calendar");
     }

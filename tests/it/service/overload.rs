@@ -49,16 +49,6 @@ async fn unread_answers_are_dropped_and_an_image_that_many_share_counts_once() {
 }
 
 #[tokio::test]
-async fn a_page_with_a_quarter_of_a_million_attributes_is_read_like_any_other() {
-    let (forge, server) = start(&[]).await;
-    let attributes: String = (0..250_000).map(|n| format!(" a{n:x}")).collect();
-    forge.answer("/ada/", format!("<div{attributes}>{}", Year::of("ada").page()));
-    // A stream waits for as long as a fetch may take.
-    assert!(server.open("/ada.gif", &[]).await.is_stream());
-    assert_eq!(server.get("/ada.json").await.json()["levels"], Year::of("ada").levels);
-}
-
-#[tokio::test]
 async fn a_stop_signal_answers_those_who_are_waiting() {
     let (forge, mut server) = start(&[("QUADLIFE_CALENDAR_TTL", "0")]).await;
     server.get("/ada.json").await;

@@ -13,11 +13,13 @@ use crate::{
 
 /// A real page has under 2,000. Parsing takes time with the square of the depth of nesting.
 const MOST_TAGS: usize = 5_000;
-/// HTML opens these again in every later paragraph if they are left open, so a few thousand
-/// would make millions of elements. A real page has none.
+/// The same goes for the attributes of one tag. A real tag has under 30 words.
+const MOST_WORDS_IN_A_TAG: usize = 500;
+/// HTML opens these again in every later paragraph if they are left open, attributes and all,
+/// so a few thousand would make millions of elements. A real page has none.
 const FORMATTING_TAGS: [&str; 12] =
     ["b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"];
-const MOST_FORMATTING_TAGS: usize = 25;
+const MOST_WORDS_IN_FORMATTING_TAGS: usize = 50;
 /// The class of the element with which the calendar starts, on a whole profile.
 const SECTION: &str = "js-yearly-contributions";
 const YEAR_LINK: &str = "js-year-link";
@@ -26,15 +28,22 @@ const YEAR_LINK: &str = "js-year-link";
 fn parse_from(mark: &str, page: &str) -> Result<Html, CalendarError> {
     let start = page.find(mark).and_then(|mark| page[..mark].rfind('<'));
     let markup = &page[start.unwrap_or(0)..];
+    if is_slow_to_parse(markup) {
+        return Err(CalendarError("it has far more markup than a calendar".into()));
+    }
+    Ok(Html::parse_document(markup))
+}
+
+fn is_slow_to_parse(markup: &str) -> bool {
+    let tags = || markup.split('<').skip(1).map(|rest| rest.split('>').next().unwrap_or_default());
+    let words_in = |tag: &str| tag.split_ascii_whitespace().count();
     let is_formatting = |tag: &&str| {
         let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
         FORMATTING_TAGS.iter().any(|formatting| formatting.eq_ignore_ascii_case(name))
     };
-    let tags = || markup.split('<').skip(1);
-    if tags().count() > MOST_TAGS || tags().filter(is_formatting).count() > MOST_FORMATTING_TAGS {
-        return Err(CalendarError("it has far more markup than a calendar".into()));
-    }
-    Ok(Html::parse_document(markup))
+    tags().count() > MOST_TAGS
+        || tags().any(|tag| words_in(tag) > MOST_WORDS_IN_A_TAG)
+        || tags().filter(is_formatting).map(words_in).sum::<usize>() > MOST_WORDS_IN_FORMATTING_TAGS
 }
 
 fn select<'a>(html: &'a Html, selector: &str) -> Vec<ElementRef<'a>> {
