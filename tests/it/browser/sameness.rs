@@ -69,18 +69,19 @@ fn are_alike(one: &[Option<u32>], other: &[Option<u32>]) -> bool {
 /// The generation that is compared, besides the graph itself.
 const LATER: usize = 7;
 
-/// Each style meets each format. The scheme, the theme and the people are drawn at random.
+/// Each style meets each format, and each of those a year, a career and a contest. The reader's
+/// scheme alternates, and the colours are drawn at random.
 async fn a_walk_finds_one_picture_in_the_preview_the_snippet_and_the_file(browser: &Browser) {
     let (forge, server) = start(&[]).await;
     browser.resize(1500, 1200).await;
     let mut random = oorandom::Rand32::new(5);
-    let mut draw = |count: u32| random.rand_range(0..count) as usize;
+    let themes = ["&theme=nord", "&theme=ember", "", "", "&dark=true", "&dark=false"];
     let styles = ["original", "lively", "fireflies"];
     let cases = styles.into_iter().flat_map(|style| ["gif", "svg", "png"].map(|f| (style, f)));
     for (step, (style, format)) in cases.enumerate() {
         let (scheme, page_colour) = [("dark", "0d1117"), ("light", "ffffff")][step % 2];
-        let theme = ["", "&theme=nord", "&theme=ember", "&dark=true", "&dark=false"][draw(5)];
-        let (people, board) = match draw(3) {
+        let theme = themes[random.rand_range(0..6) as usize];
+        let (people, board) = match (step + step / 3) % 3 {
             0 => ("", Board::new(24, 7)),
             1 => ("&year=2018-2019", Board::new(36, 14)),
             _ => ("&vs=grace", Board::new(8, 14)),

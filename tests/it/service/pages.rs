@@ -144,6 +144,13 @@ async fn a_title_and_a_message_stay_text_in_the_page_and_in_every_snippet() {
 }
 
 #[tokio::test]
+async fn a_title_that_the_cells_cannot_spell_gets_a_note() {
+    let (_forge, server) = start(&[]).await;
+    let page = server.get("/ada?style=fireflies&title=Ada+%E6%84%9B").await;
+    assert!(page.status == 200 && select(&page, "#note-title", None)[0].contains('愛'));
+}
+
+#[tokio::test]
 async fn a_contest_shows_the_result_of_its_json() {
     let (_forge, server) = start(&[]).await;
     let query = "style=fireflies&vs=grace";

@@ -35,7 +35,7 @@ const KNOWN_MESSAGES: [(&str, &str); 4] = [
     ("true", "Your name, or a contest’s result"),
     ("false", "No message"),
     ("Hi, I am {name}", ""),
-    ("{total} commits", ""),
+    ("{total} this year", ""),
 ];
 const KNOWN_RULES: [(&str, &str); 7] = [
     ("B3/S23", "Conway’s Life"),

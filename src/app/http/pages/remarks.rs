@@ -7,7 +7,7 @@ use super::{
 use crate::{
     app::{
         error::ServiceError,
-        forge::{Forge, Sites, Subject},
+        forge::{Sites, Subject},
     },
     art::options::{OptionError, PARAMETERS, Parameter},
 };
@@ -46,6 +46,11 @@ impl RemarkKind {
 }
 
 impl Remark {
+    pub fn note(field: &'static str, text: String, choices: &Choices) -> Self {
+        let cleared = choices.without(field, is_made_up);
+        Self { field, kind: RemarkKind::Note, text, cleared }
+    }
+
     /// An error that is due to no choice is the login's.
     pub fn of_error(error: &ServiceError, choices: &Choices, sites: &Sites) -> Self {
         let (field, cleared) =
@@ -77,8 +82,6 @@ pub(super) fn notes(
         let reason = why_unused(field, subject, reading, sites)?;
         Some(format!("{} is not used, because {reason}.", label(field)))
     };
-    let is_made_up =
-        |name: &str| matches!(Subject::parse(name, Forge::GitHub, sites), Ok(Subject::Demo(_)));
     let made_up = |field| {
         let is_list = matches!(field, "with" | "vs") && subject.account().is_some();
         let names: Vec<&str> = choices.accounts(field).filter(|name| is_made_up(name)).collect();
@@ -87,16 +90,14 @@ pub(super) fn notes(
             format!("{label} still has made-up people: {names}. Put real logins in their place.")
         })
     };
-    let note = |field| {
-        let text = unused(field).or_else(|| made_up(field))?;
-        Some(Remark {
-            field,
-            kind: RemarkKind::Note,
-            text,
-            cleared: choices.without(field, is_made_up),
-        })
-    };
+    let note =
+        |field| Some(Remark::note(field, unused(field).or_else(|| made_up(field))?, choices));
     PARAMETERS.iter().filter_map(|parameter| note(parameter.name)).collect()
+}
+
+/// As `-/demo-2` is. No login starts so.
+fn is_made_up(account: &str) -> bool {
+    account.trim_start_matches('/').starts_with("-/")
 }
 
 /// A label of several words is in quotes, so that it reads as one name.

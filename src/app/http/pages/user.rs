@@ -23,7 +23,7 @@ use crate::{
     },
     art::{
         calendar::{Graph, Graphs},
-        drawing::Drawing,
+        drawing::{self, Drawing},
         format::Format,
         options::Options,
     },
@@ -108,8 +108,11 @@ impl UserPage {
         let embed = &Embed::new(site, &subject.path(), options.clone(), *format).sized_for(&people);
         let choices = &query.choices;
         let of_errors = errors.iter().map(|error| Remark::of_error(error, choices, &app.sites));
-        let remarks: &Vec<Remark> =
-            &of_errors.chain(remarks::notes(choices, subject, reading, &app.sites)).collect();
+        let notes = remarks::notes(choices, subject, reading, &app.sites);
+        // Logins have no character that a picture lacks, so each warning is about the title.
+        let warnings = drawing::warnings(graphs, options, *format).into_iter();
+        let of_warnings = warnings.map(|text| Remark::note("title", text + ".", choices));
+        let remarks: &Vec<Remark> = &of_errors.chain(notes).chain(of_warnings).collect();
         html(&Markup {
             site,
             name: subject.name(),
