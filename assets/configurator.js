@@ -147,7 +147,7 @@ export class Configurator extends EventTarget {
 
   /** @param {import("./remarks.js").Remark[]} remarks */
   #show(remarks) {
-    history.replaceState(null, "", this.#address);
+    history.replaceState(null, "", this.#address + location.hash);
     showRemarks(remarks);
     if (verdict() === "wait") this.#submitIn(RETRY_MS);
   }
