@@ -10,6 +10,7 @@ import { remarksOf, showRemarks, verdict } from "./remarks.js";
 const TYPING_MS = 350;
 const RETRY_MS = 1500;
 const URL_TOO_LONG = 414;
+const OUTDATED = { field: "", kind: "note", text: "The picture and the snippets are from before this." };
 
 /**
  * Fires `page`, with the server's document as its `detail`, when a choice has taken effect.
@@ -142,7 +143,8 @@ export class Configurator extends EventTarget {
     else if (answer?.status !== URL_TOO_LONG) this.#address = answer?.url ?? url;
     this.#answered = this.#query();
     document.body.classList.toggle("outdated", !isConfigurator);
-    this.#show(answer?.status === URL_TOO_LONG ? [this.#tooLong()] : remarksOf(page));
+    const remarks = answer?.status === URL_TOO_LONG ? [this.#tooLong()] : remarksOf(page);
+    this.#show(isConfigurator ? remarks : [...remarks, OUTDATED]);
   }
 
   /** @param {import("./remarks.js").Remark[]} remarks */

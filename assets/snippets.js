@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 
 const TELLING_MS = 2000;
-const REFUSALS = { mistake: "Fix the error first", outage: "A graph is missing" };
+const REFUSALS = { mistake: "Fix the error first", outage: "Try again later" };
 
 /**
  * @param {import("./configurator.js").Configurator} [configurator]

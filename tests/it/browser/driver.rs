@@ -120,9 +120,13 @@ impl Browser {
         messages.filter(|message| !message.contains("status of 503")).collect()
     }
 
-    /// Returns once the page has finished loading.
+    /// Returns once the page has finished loading. A busy machine may have no time for it at first.
     pub async fn open(&self, url: &str) {
-        self.client.goto(url).await.unwrap();
+        eventually("the server has time for the page", async || {
+            self.client.goto(url).await.unwrap();
+            !self.client.title().await.unwrap().starts_with("Try again shortly")
+        })
+        .await;
     }
 
     pub async fn find(&self, css: &str) -> Element {

@@ -144,10 +144,11 @@ async fn a_title_and_a_message_stay_text_in_the_page_and_in_every_snippet() {
 }
 
 #[tokio::test]
-async fn a_title_that_the_cells_cannot_spell_gets_a_note() {
+async fn a_title_that_the_cells_cannot_spell_gets_a_note_and_so_does_auto_without_a_canvas() {
     let (_forge, server) = start(&[]).await;
-    let page = server.get("/ada?style=fireflies&title=Ada+%E6%84%9B").await;
+    let page = server.get("/ada?style=fireflies&title=Ada+%E6%84%9B&layout=auto").await;
     assert!(page.status == 200 && select(&page, "#note-title", None)[0].contains('愛'));
+    assert!(select(&page, "#note-layout", None)[0].contains("Canvas"));
 }
 
 #[tokio::test]

@@ -9,7 +9,10 @@ use crate::{
         error::ServiceError,
         forge::{Sites, Subject},
     },
-    art::options::{OptionError, PARAMETERS, Parameter},
+    art::{
+        options::{OptionError, Options, PARAMETERS, Parameter},
+        scene::Layout,
+    },
 };
 
 /// It stands beside its field, and in the bar that is always in view.
@@ -51,12 +54,13 @@ impl Remark {
         Self { field, kind: RemarkKind::Note, text, cleared }
     }
 
-    /// An error that is due to no choice is the login's.
+    /// An error that is due to no choice and not to the login, such as an overload, has no field.
     pub fn of_error(error: &ServiceError, choices: &Choices, sites: &Sites) -> Self {
-        let (field, cleared) =
-            choices.without_cause(error, sites).unwrap_or(("user", choices.clone()));
+        let is_of_a_login = error.account().is_some() || matches!(error, ServiceError::Name(_));
+        let otherwise = || (if is_of_a_login { "user" } else { "" }, choices.clone());
+        let (field, cleared) = choices.without_cause(error, sites).unwrap_or_else(otherwise);
         let kind = match error.kind().status.as_u16() {
-            _ if error.reloads() => RemarkKind::Wait,
+            _ if error.reloads() || matches!(error, ServiceError::Overloaded) => RemarkKind::Wait,
             400 | 404 => RemarkKind::Mistake,
             _ => RemarkKind::Outage,
         };
@@ -90,8 +94,15 @@ pub(super) fn notes(
             format!("{label} still has made-up people: {names}. Put real logins in their place.")
         })
     };
-    let note =
-        |field| Some(Remark::note(field, unused(field).or_else(|| made_up(field))?, choices));
+    let lacks_a_canvas = |field| {
+        let Options { scene, look, .. } = &reading.options;
+        (field == "layout" && scene.layout == Layout::Auto && look.canvas.is_none())
+            .then(|| "The layout Auto fills a Canvas, and none is set under Image.".into())
+    };
+    let note = |field| {
+        let text = unused(field).or_else(|| made_up(field)).or_else(|| lacks_a_canvas(field))?;
+        Some(Remark::note(field, text, choices))
+    };
     PARAMETERS.iter().filter_map(|parameter| note(parameter.name)).collect()
 }
 
@@ -112,18 +123,19 @@ fn label(name: &str) -> String {
 
 /// `theme=nord` becomes “Theme: nord”, and the name of the other parameter in a conflict its label.
 fn in_the_forms_words(OptionError { name, takes, value, other }: &OptionError) -> String {
-    let translate = |word: &str| {
+    let translate = |(before, word): (&str, &str)| {
         let bare = word.trim_end_matches([',', ':', ')']);
         let setting = bare.split_once('=').and_then(|(name, v)| Some((Parameter::named(name)?, v)));
         let translated = match setting {
             Some((parameter, "true")) if parameter.name == "dark" => "“Scheme: Dark”".into(),
             Some((parameter, value)) => format!("“{}: {value}”", parameter.label),
-            // "Game" and "year" are plain words too, and need no translation.
-            None if *other == Some(bare) && !label(bare).eq_ignore_ascii_case(bare) => label(bare),
+            // Elsewhere "game" and "year" are plain words.
+            None if *other == Some(bare) && matches!(before, "when" | "with") => label(bare),
             None => bare.into(),
         };
         translated + &word[bare.len()..]
     };
-    let takes: Vec<String> = takes.split(' ').map(translate).collect();
+    let words_before = [""].into_iter().chain(takes.split(' '));
+    let takes: Vec<String> = words_before.zip(takes.split(' ')).map(translate).collect();
     format!("{} cannot be {value}. It takes {}.", label(name), takes.join(" "))
 }

@@ -38,9 +38,6 @@ pub(super) fn why_unused(
             return Some(format!("{} tells only the last 12 months", subject.account()?.forge));
         }
         "week_start" if scene.layout == Layout::Square => "a square has no weeks",
-        "layout" if scene.layout == Layout::Auto && options.look.canvas.is_none() => {
-            "Auto chooses by the canvas, and none is set"
-        }
         "dot_palette" if !scene.dots => "the dots are off",
         "title" if !shows_a_name => "the picture has neither a caption nor a message",
         "tz" if !has_times() => "only Codeberg tells the time of a contribution",
