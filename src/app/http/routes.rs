@@ -120,9 +120,10 @@ async fn user_page(visit: &Visit, subject: &Subject) -> Result<Response, Service
     };
     let page =
         UserPage::gather(&visit.request, subject.clone(), &visit.app.sites, graphs_for).await?;
-    let error = page.error().cloned();
-    let html =
-        visit.build("page", Wait::ANSWER, move |app, request| page.build(app, request)).await?;
+    let (error, guess) = (page.error().cloned(), page.guess_at_cost());
+    let html = visit
+        .build_taking("page", guess, Wait::ANSWER, move |app, request| page.build(app, request))
+        .await?;
     Ok(match error {
         Some(error) => failure::response(visit, &error, &html),
         None => visit.respond(&html, Caching::Revalidate),

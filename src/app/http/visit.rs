@@ -85,8 +85,19 @@ impl Visit {
         wait: Wait,
         build: impl FnOnce(&App, &Parts) -> Result<T, ServiceError> + Send + 'static,
     ) -> Result<T, ServiceError> {
+        self.build_taking(name, Duration::from_millis(1), wait, build).await
+    }
+
+    /// The same for a text whose cost varies. The guess only has to grow with it.
+    pub async fn build_taking<T: Send + 'static>(
+        &self,
+        name: &'static str,
+        guess: Duration,
+        wait: Wait,
+        build: impl FnOnce(&App, &Parts) -> Result<T, ServiceError> + Send + 'static,
+    ) -> Result<T, ServiceError> {
         let (app, request) = (Arc::clone(&self.app), Arc::clone(&self.request));
-        let work = Work::new(name, (), Duration::from_millis(1), self.client);
+        let work = Work::new(name, (), guess, self.client);
         self.app.workers.run(work, self.deadline(wait), move || build(&app, &request)).await?
     }
 

@@ -104,7 +104,8 @@ async fn a_shared_link_has_an_opaque_card_of_1200_by_630() {
         assert!(url.contains("caption=true"), "{url}");
         let card =
             Picture::from_png(&server.get(url.strip_prefix(&server.url).unwrap()).await.body);
-        assert_eq!((card.width, card.height, card.pixel(0, 0)), (1200, 630, Some(0xffffff)));
+        let background = if path == "/" { 0x0d1117 } else { 0xffffff };
+        assert_eq!((card.width, card.height, card.pixel(0, 0)), (1200, 630, Some(background)));
     }
 }
 

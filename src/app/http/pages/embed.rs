@@ -112,7 +112,9 @@ impl Embed {
     pub fn card(&self, graphs: &Graphs) -> String {
         let mut options = self.options.clone();
         options.scene.caption = true;
-        if options.scene.layout == Layout::default() {
+        let has_message = options.scene.message != Message::None;
+        // Half a year is too short for most names.
+        if options.scene.layout == Layout::default() && !has_message {
             options.scene.layout = Layout::Auto;
         }
         let look = &mut options.look;
@@ -120,7 +122,7 @@ impl Embed {
         if look.colours().background == Background::Transparent {
             look.background = Some(look.theme.colours(look.is_dark() == Some(true)).background);
         }
-        if self.format != Format::Png && options.scene.message != Message::None {
+        if self.format != Format::Png && has_message {
             let round = Drawing::new(graphs, &options, Format::Json);
             options.generation = round.message_generation().unwrap_or_default();
         }

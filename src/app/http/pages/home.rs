@@ -98,7 +98,7 @@ fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
     html(&HomePage {
         site,
         people: site.people(app),
-        card: demo.card(&graphs),
+        card: made_up(site, "dark&message=quadlife")?.0.card(&graphs),
         player: player::settings(&demo, &people, false),
         narrow_player: player::settings(&made_up(site, "layout=split")?.0, &people, false),
         examples: [career, contest],

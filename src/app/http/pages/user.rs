@@ -1,6 +1,8 @@
 //! Somebody's page: the player, the configurator and the snippets. It plays whenever its own
 //! graph is there. A bad value or a missing rival is left out, and explained in the configurator.
 
+use std::time::Duration;
+
 use askama::Template;
 use axum::http::request::Parts;
 
@@ -26,6 +28,7 @@ use crate::{
         drawing::{self, Drawing},
         format::Format,
         options::Options,
+        scene::Message,
     },
 };
 
@@ -99,6 +102,15 @@ impl UserPage {
     /// The first error that the page explains. The page is sent with its status and headers.
     pub fn error(&self) -> Option<&ServiceError> {
         self.errors.first()
+    }
+
+    /// A contest's result and the card of a message are found by playing a round.
+    pub fn guess_at_cost(&self) -> Duration {
+        let options = &self.reading.options;
+        let plays = !self.graphs.vs.is_empty() || options.scene.message != Message::None;
+        let generations = if plays { options.usual_frames() } else { 1 };
+        let cell_steps = self.graphs.day_count() * generations;
+        Duration::from_millis(1) + Duration::from_nanos(30 * cell_steps as u64)
     }
 
     pub fn build(&self, app: &App, request: &Parts) -> Result<Payload, ServiceError> {
