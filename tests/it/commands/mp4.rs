@@ -73,3 +73,19 @@ fn without_ffmpeg_it_says_so_and_leaves_the_old_file() {
     outcome.failure(1, "an MP4 needs ffmpeg");
     assert_eq!((folder.list(".").len(), folder.read("a.mp4")), (1, "yesterday's".into()));
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_square_video_of_fireflies_shows_the_frames_of_its_round() {
+    let folder = Folder::with(&[]);
+    let render = "render -/demo --style fireflies --layout auto --canvas 300x300 --hold 160";
+    folder.quadlife(&format!("{render} -o a.mp4")).success();
+    assert_eq!(probe(&folder, "a.mp4"), "h264,300,300,yuv420p,25/1,600");
+    let [game, name] = [20, 45].map(|generation| {
+        folder.quadlife(&format!("{render} --generation {generation} -o a.png")).success();
+        Picture::from_png(&folder.read("a.png"))
+    });
+    // A generation lasts four frames.
+    let shown = still(&folder, 4 * 45);
+    assert!(differences(&shown, &name) * 4 < differences(&shown, &game));
+}
