@@ -21,7 +21,25 @@ const THEMES: &str = "light dimmed halloween winter ocean sunset rose violet emb
     solarized nord dracula gruvbox catppuccin";
 
 /// Each section's heading, and its pictures' names and queries.
-const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
+const SECTIONS: [(&str, &[(&str, &str)]); 5] = [
+    (
+        "Fireflies",
+        &[
+            ("fireflies", "style=fireflies"),
+            ("fireflies-title", "style=fireflies&theme=winter&title=Ada+Lovelace&caption=true"),
+            (
+                "fireflies-message",
+                "style=fireflies&theme=sunset&message={total}+times+and+counting",
+            ),
+            ("fireflies-contest", "style=fireflies&vs=-/demo-2"),
+            ("fireflies-career", "style=fireflies&year=2023-2025&theme=ocean"),
+            (
+                "fireflies-square",
+                "style=fireflies&layout=auto&canvas=400x400&theme=violet&title=Ada",
+            ),
+            ("dots", "dots=true&theme=mono&dot_palette=plum-orchid-tomato-orange&delay=400"),
+        ],
+    ),
     (
         "Lively",
         &[
@@ -65,7 +83,8 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
         ],
     ),
 ];
-const CARD: &str = "canvas=1200x630&layout=split&caption=true&padding=16&theme=sunset&dark=true";
+const CARD: &str =
+    "style=fireflies&canvas=1200x630&layout=auto&caption=true&padding=16&dark=true&generation=50";
 
 /// The repository's pictures, and their flags.
 const REPOSITORY: [(&str, &str); 2] = [
@@ -111,8 +130,8 @@ fn render(name: &str, flags: &[&str]) -> Result<String, Box<dyn Error>> {
 }
 
 fn gallery() -> Result<(), Box<dyn Error>> {
-    draw("readme-light.svg", "style=lively&dark=false")?;
-    draw("readme-dark.svg", "style=lively&dark=true")?;
+    draw("readme-light.svg", "style=fireflies&dark=false")?;
+    draw("readme-dark.svg", "style=fireflies&dark=true")?;
 
     let mut page = String::from(
         "# Gallery\n\nUnless it says otherwise, each picture is `/-/demo.svg` with the query above it. `cargo run --example gallery` writes this page.\n",
@@ -135,7 +154,7 @@ fn gallery() -> Result<(), Box<dyn Error>> {
     }
     write!(page, "\n## A card\n\nAs a PNG: `{CARD}`\n\n{}\n", draw("card.png", CARD)?)?;
 
-    page += "\n## Themes\n\n`theme=dark` is the dark form of `light`. `dimmed` is dark unless `dark=false`.\n\n\
+    page += "\n## Themes\n\n`theme=dark` is the dark form of `light`. `dimmed` is dark unless `dark=false`. Each is shown with its dots, as a front crosses it.\n\n\
         | `theme` | Light | With `dark=true` |\n|---|---|---|\n";
     for theme in THEMES.split_whitespace() {
         write!(page, "| `{theme}` |")?;
@@ -143,7 +162,7 @@ fn gallery() -> Result<(), Box<dyn Error>> {
             if theme == "dimmed" && !dark {
                 page += " |";
             } else {
-                let query = format!("theme={theme}&dark={dark}");
+                let query = format!("style=fireflies&generation=12&theme={theme}&dark={dark}");
                 write!(page, " {} |", draw(&format!("{theme}-{form}.png"), &query)?)?;
             }
         }

@@ -1,7 +1,7 @@
 //! An SVG in a tab of its own paints what the PNG of the same generation holds.
 
 use super::{Browser, Engine};
-use crate::support::{picture::Picture, server::start};
+use crate::support::{eventually, picture::Picture, server::start};
 
 /// The share of a PNG's pixels from which a screenshot plainly differs.
 fn difference(png: &Picture, screenshot: &Picture) -> f64 {
@@ -24,12 +24,13 @@ async fn paints_the_png(engine: Engine) {
     ] {
         let query = format!("dark=no&{style}&labels=no&scale=1&background=888&delay=1000&hold=0");
         browser.open(&format!("{}/ada.svg?{query}", server.url)).await;
+        let png = server.get(&format!("/ada.png?{query}&generation={generation}")).await;
+        let png = Picture::from_png(&png.body);
         // A paused animation is painted in another way, so this one only crawls.
         let seek = format!("{{currentTime: {generation}500, playbackRate: 1e-6}}");
         browser.value(&format!("!!Object.assign(document.getAnimations()[0], {seek})")).await;
-        let png = server.get(&format!("/ada.png?{query}&generation={generation}")).await;
-        let difference = difference(&Picture::from_png(&png.body), &browser.screenshot().await);
-        assert!(difference < 0.02, "{style}: {difference}");
+        let is_painted = async || difference(&png, &browser.screenshot().await) < 0.02;
+        eventually(&format!("{style} looked like its PNG"), is_painted).await;
     }
 }
 
