@@ -12,6 +12,7 @@ use super::{
         json::{self, ContestResult},
         png,
         svg::Svg,
+        text::{self, TextPicture},
     },
     frame::Frame,
     options::{Excerpt, Options},
@@ -51,10 +52,10 @@ pub(crate) fn scene(people: &[Graph], options: &Options) -> Scene {
     scenes.min_by_key(|scene| Reverse(pitch(scene))).expect("there are layouts")
 }
 
-/// A scene and its picture in pixels, for a stream or a video.
-pub(crate) fn stage(graphs: &Graphs, options: &Options) -> (Arc<Scene>, Picture) {
+/// A scene and its picture, for a stream or a video.
+pub(crate) fn stage(graphs: &Graphs, options: &Options, format: Format) -> (Arc<Scene>, Picture) {
     let scene = scene(&graphs.people(&options.span), options);
-    let picture = Picture::of(&scene, &options.look);
+    let picture = Picture::of(&scene, &options.look_in(format));
     (Arc::new(scene), picture)
 }
 
@@ -101,6 +102,7 @@ enum Output {
     Svg(Svg),
     Png(Picture, usize),
     Json(Facts),
+    Text(Box<TextPicture>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -139,6 +141,9 @@ impl Drawing {
                 activity: first.joined(),
                 board: scene.rows_as_text(),
             }),
+            Format::Text => {
+                Output::Text(Box::new(TextPicture::standard(&scene, Picture::of(&scene, &look))))
+            }
         };
         // What changes no byte is dropped, so that more requests share a key. With a message,
         // the delay decides its generations, and the shading the level of its letters.
@@ -188,6 +193,9 @@ impl Drawing {
             Output::Svg(svg) => {
                 animate(svg, self.length, |length| round(&svg.picture.geometry, length))
             }
+            Output::Text(text) => {
+                animate(&**text, self.length, |length| round(&text.picture.geometry, length))
+            }
             Output::Png(picture, generation) => {
                 let frame = self.round(self.length).take(generation + 1).last();
                 let Frame { shades, .. } =
@@ -212,7 +220,7 @@ impl Drawing {
             Output::Png(picture, generation) => {
                 (generation + 1, picture.cell_lines(), picture.size().iter().product())
             }
-            Output::Svg(_) => (self.length, self.length * cells, 0),
+            Output::Svg(_) | Output::Text(_) => (self.length, self.length * cells, 0),
             Output::Json(_) => (self.length, 0, 0),
         };
         Work { cell_steps: frames * cells, cell_lines, pixels }
@@ -254,5 +262,6 @@ pub(crate) fn render_error(
             Svg { picture, when_dark, title }.still(&shades)
         }
         Format::Json => json::error(code, message),
+        Format::Text => text::error(message),
     }
 }

@@ -57,7 +57,7 @@ impl Frames {
 
     /// The stage that another viewer holds, or else a new one.
     pub fn stage(&self, graphs: &Graphs, options: &Options, format: Format) -> Arc<Stage> {
-        let (scene, picture) = drawing::stage(graphs, options);
+        let (scene, picture) = drawing::stage(graphs, options, format);
         let key = digest((&scene, &picture, &options.play, format));
         self.stages.get(&key).and_then(|held| held.upgrade()).unwrap_or_else(|| {
             let stage = Arc::new(Stage { scene, picture, key, last_joined: Mutex::default() });

@@ -5,10 +5,7 @@ use std::ffi::OsString;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, Error, FromArgMatches, error::ErrorKind};
 
 use super::unknown;
-use crate::art::options::{Kind, Options, PARAMETERS, Parameter, boolean};
-
-/// The parameters that `run` takes.
-const IMMUNITY: [&str; 5] = ["max_age", "max_immunity", "recovery", "procreate", "random_seed"];
+use crate::art::options::{IMMUNITY_PARAMETERS, Kind, Options, PARAMETERS, Parameter, boolean};
 
 /// The headings in the help, each with the first of its parameters in the table.
 const SECTIONS: [(&str, &str); 5] = [
@@ -29,7 +26,7 @@ pub(super) struct Flags<const ALL: bool> {
 
 impl<const ALL: bool> Flags<ALL> {
     fn parameters() -> impl Iterator<Item = &'static Parameter> {
-        PARAMETERS.iter().filter(|parameter| ALL || IMMUNITY.contains(&parameter.name))
+        PARAMETERS.iter().filter(|parameter| ALL || IMMUNITY_PARAMETERS.contains(&parameter.name))
     }
 }
 

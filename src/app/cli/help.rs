@@ -9,12 +9,19 @@ const EVERYDAY_FLAGS: [&str; 12] = [
 ];
 
 /// The examples under each command's flags.
-const EXAMPLES: [(&str, &str); 4] = [
+const EXAMPLES: [(&str, &str); 5] = [
     (
         "render",
-        "  quadlife render ada -o life.svg --style lively
+        "  quadlife render ada -o life.svg --style fireflies
   quadlife render ada -o life.gif --theme winter --dark --year all
-  quadlife render ada -o contest.gif --vs bea",
+  quadlife render ada -o contest.gif --vs bea
+  quadlife render --git . -o life.svg",
+    ),
+    (
+        "watch",
+        "  quadlife watch ada --style fireflies
+  quadlife watch ada --year all --style lively --theme light
+  quadlife watch --git . --top 3",
     ),
     (
         "run",

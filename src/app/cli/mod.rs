@@ -15,6 +15,7 @@ mod source;
 mod terminal;
 mod unknown;
 mod video;
+mod watch;
 
 use std::{ffi::OsString, fs::File, io::Read, path::Path, process::ExitCode};
 
@@ -31,6 +32,8 @@ enum Command {
     Serve(Box<Settings>),
     /// Write a user's animation to a file, as an image or a video
     Render(Box<render::Render>),
+    /// Play a user's animation in the terminal, until q or Ctrl-C
+    Watch(Box<watch::Watch>),
     /// Open the page in your browser, to try the parameters
     Preview(Box<preview::Preview>),
     /// Play a pattern file
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
     let outcome = match parse(std::env::args_os().collect()) {
         Command::Serve(settings) => serve::serve(*settings),
         Command::Render(render) => render.execute(),
+        Command::Watch(watch) => watch.execute(),
         Command::Preview(preview) => preview.execute(),
         Command::Run(run) => run.execute(),
         Command::Clean(clean) => clean.execute(),

@@ -17,7 +17,7 @@ use crossterm::{
 };
 
 use super::signals;
-use crate::art::format::text::Window;
+use crate::art::format::text::{ColourDepth, Window};
 
 /// Something that draws itself as text, one frame after another.
 pub(super) trait Animation {
@@ -39,6 +39,17 @@ enum Event {
 /// Whether standard output is a window in which `q` can end a play.
 pub(super) fn is_interactive() -> bool {
     io::stdout().is_terminal()
+}
+
+/// A terminal that does not say that it has true colour is taken to have 256.
+pub(super) fn colour_depth() -> ColourDepth {
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        ColourDepth::None
+    } else if crossterm::style::available_color_count() > 256 {
+        ColourDepth::True
+    } else {
+        ColourDepth::Indexed
+    }
 }
 
 /// Plays until the animation ends, the user quits or the reader of a pipe leaves.

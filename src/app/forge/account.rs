@@ -52,7 +52,7 @@ pub(crate) enum NameError {
     #[error("{login} is not a {forge} login, which is 1 to 100 letters, digits, {}", if forge.description().has_dots_in_logins {
         "dots, hyphens or underscores"
     } else {
-        "hyphens or underscores. In an address, .gif, .svg, .png or .json may follow it"
+        "hyphens or underscores. In an address, .gif, .svg, .png, .json or .txt may follow it"
     })]
     Login { forge: Forge, login: String },
     #[error(

@@ -71,7 +71,7 @@ pub(super) fn is_https(headers: &HeaderMap) -> bool {
 }
 
 pub(super) fn transport(options: &Options, format: Format, headers: &HeaderMap) -> Transport {
-    if format != Format::Gif {
+    if !format.can_stream() {
         return Transport::Finite;
     }
     let agent = header(headers, "user-agent");
@@ -86,7 +86,7 @@ pub(super) fn transport(options: &Options, format: Format, headers: &HeaderMap) 
     let is_our_player = header(headers, "accept") == "image/gif";
     if options.finite().unwrap_or_else(|| is_proxy(headers) || dressed_as_browser()) {
         Transport::Finite
-    } else if is_webkit && !is_our_player {
+    } else if format.is_image() && is_webkit && !is_our_player {
         Transport::Multipart
     } else {
         Transport::Endless

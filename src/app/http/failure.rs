@@ -48,7 +48,7 @@ async fn tell(visit: &Visit, error: ServiceError, format: Option<Format>) -> Res
         |_| Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into()).into();
     let mut response = response(visit, &error, &body.unwrap_or_else(as_text));
     // A proxy relays only success, and would leave a broken image where the cause could be.
-    if format.is_some_and(|format| format != Format::Json) && audience::is_proxy(&request.headers) {
+    if format.is_some_and(Format::is_image) && audience::is_proxy(&request.headers) {
         *response.status_mut() = StatusCode::OK;
     }
     response

@@ -134,7 +134,7 @@ fn response(
     let caching = Caching::Seconds(fresh_for.as_secs().clamp(MAX_AGE.0, MAX_AGE.1));
     let counted = |bytes| visit.app.outbox.count(bytes, visit.client, Arc::clone(&visit.peer));
     let mut response = respond::payload_through(counted, image, &visit.request.headers, caching);
-    if asked.format == Format::Gif && asked.options.finite().is_none() {
+    if asked.format.can_stream() && asked.options.finite().is_none() {
         // A shared cache must not give a browser the image that was made for camo.
         response.headers_mut().append(VARY, AUDIENCE);
     }

@@ -91,6 +91,9 @@ fn operation(tag: &str, forge: Option<Forge>, format: Option<Format>) -> Value {
         Some(Format::Svg) => "The finite game, animated without script",
         Some(Format::Png) => "One generation",
         Some(Format::Json) => "The calendar, and the finite game's populations",
+        Some(Format::Text) => {
+            "The game as coloured text for a terminal: endless or finite as the GIF is"
+        }
     };
     json!({
         "operationId": format!("{tag}_{}", format.map_or("page", Format::extension)),

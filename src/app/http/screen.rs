@@ -1,4 +1,5 @@
-//! What one viewer is looking at, and the bytes that change it: GIF frames, or parts for WebKit.
+//! What one viewer is looking at, and the bytes that change it: GIF frames, parts for WebKit,
+//! or text.
 
 use std::{sync::Arc, time::Duration};
 
@@ -8,7 +9,11 @@ use super::audience::Transport;
 use crate::{
     app::cache::{Frames, Stage},
     art::{
-        format::gif::{self, GifWriter, TRAILER},
+        format::{
+            Format,
+            gif::{self, GifWriter, TRAILER},
+            text::TextPicture,
+        },
         frame::{Frame, Shade},
         picture::{Background, Picture},
     },
@@ -21,9 +26,16 @@ pub(super) const MULTIPART: &str = "multipart/x-mixed-replace; boundary=quadlife
 const PART_START: &[u8] = b"--quadlife-generation\r\nContent-Type: image/gif\r\n\r\n";
 const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 
+enum Encoder {
+    /// One GIF without an end.
+    Gif(GifWriter),
+    /// A whole GIF for each frame.
+    Multipart,
+    Text(Box<TextPicture>),
+}
+
 pub(super) struct Screen {
-    /// Multipart has none: each of its parts is a whole GIF.
-    writer: Option<GifWriter>,
+    encoder: Encoder,
     pub stage: Arc<Stage>,
     shown: Option<Vec<Shade>>,
     /// Whether what is shown has other slots or labels than the stage's picture.
@@ -31,21 +43,34 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(stage: Arc<Stage>, transport: Transport) -> Self {
-        // No loop extension: with one, a stream that has ended replays at 50 frames a second.
-        let writer = (transport == Transport::Endless).then(|| GifWriter::of(&stage.picture));
-        Self { writer, stage, shown: None, stale: false }
+    pub fn new(stage: Arc<Stage>, format: Format, transport: Transport) -> Self {
+        let encoder = match (format, transport) {
+            (Format::Text, _) => Encoder::Text(Box::new(in_text(&stage))),
+            (_, Transport::Multipart) => Encoder::Multipart,
+            // No loop extension: with one, a stream that has ended replays at 50 frames a second.
+            _ => Encoder::Gif(GifWriter::of(&stage.picture)),
+        };
+        Self { encoder, stage, shown: None, stale: false }
     }
 
     /// Whether every frame is a whole picture, and not just what has changed.
     pub fn sends_whole_frames(&self) -> bool {
-        self.writer.is_none() || self.stage.picture.colours.has_holes()
+        match self.encoder {
+            Encoder::Gif(_) => self.stage.picture.colours.has_holes(),
+            Encoder::Multipart => true,
+            Encoder::Text(_) => false,
+        }
     }
 
     /// Takes on a fresh graph's stage, unless its size differs: a GIF's canvas cannot change.
     pub fn try_stage(&mut self, stage: Arc<Stage>) {
         if stage.picture.size() == self.stage.picture.size() {
             self.stale |= stage.picture != self.stage.picture;
+            if let Encoder::Text(text) = &mut self.encoder {
+                let fresh = in_text(&stage);
+                self.stale |= fresh != **text;
+                **text = fresh;
+            }
             self.stage = stage;
         }
     }
@@ -59,22 +84,23 @@ impl Screen {
             None => encode().into(),
         };
         let shades = &frame.shades;
-        let bytes = match &mut self.writer {
-            Some(writer) => {
+        let before = self.shown.as_deref().filter(|_| !self.stale);
+        // A whole frame is large, and sent once to each viewer.
+        let change = |encode: &mut dyn FnMut() -> Vec<u8>| match before {
+            Some(_) => shared(before, encode),
+            None => encode().into(),
+        };
+        let bytes = match &mut self.encoder {
+            Encoder::Gif(writer) => {
                 let is_clear = picture.colours.background == Background::Transparent;
                 let erased =
                     (self.stale && is_clear).then(|| writer.erase(picture.size(), FRAME_DELAY));
                 let note = writer.note(&frame);
-                let before = self.shown.as_deref().filter(|_| !self.stale);
-                let mut encode = || writer.change(picture, before, shades, FRAME_DELAY);
-                // A whole frame is large, and sent once to each viewer.
-                let change = match before {
-                    Some(_) => shared(before, &mut encode),
-                    None => encode().into(),
-                };
+                let change = change(&mut || writer.change(picture, before, shades, FRAME_DELAY));
                 [&erased.unwrap_or_default()[..], &note, &change].concat().into()
             }
-            None => {
+            Encoder::Text(text) => change(&mut || text.change(before, shades)),
+            Encoder::Multipart => {
                 // WebKit shows a part only once it has seen the next one start.
                 let part = shared(None, &mut || part(picture, shades, PART_START));
                 if self.shown.is_none() { [PART_START, &part].concat().into() } else { part }
@@ -85,12 +111,17 @@ impl Screen {
     }
 
     pub fn end(&self) -> Bytes {
-        match (&self.writer, &self.shown) {
+        match (&self.encoder, &self.shown) {
+            (Encoder::Gif(_), _) => Bytes::from_static(&[TRAILER]),
             // The part that has been started needs a picture, or WebKit blanks the image.
-            (None, Some(shown)) => part(&self.stage.picture, shown, PARTS_END).into(),
-            _ => Bytes::from_static(&[TRAILER]),
+            (Encoder::Multipart, Some(shown)) => part(&self.stage.picture, shown, PARTS_END).into(),
+            _ => Bytes::new(),
         }
     }
+}
+
+fn in_text(stage: &Stage) -> TextPicture {
+    TextPicture::standard(&stage.scene, stage.picture.clone())
 }
 
 fn part(picture: &Picture, shades: &[Shade], next: &[u8]) -> Vec<u8> {

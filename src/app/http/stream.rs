@@ -63,7 +63,8 @@ pub(super) async fn start(
     let (app, peer, client) = (Arc::clone(&visit.app), Arc::clone(&visit.peer), visit.client);
     let (options, shutdown) = (options.clone(), app.shutdown.token());
     let set_up = move || {
-        let screen = Screen::new(app.frames.stage(&gathered.graphs, &options, format), transport);
+        let screen =
+            Screen::new(app.frames.stage(&gathered.graphs, &options, format), format, transport);
         let seat = take_seat(&app, client, &screen, &options, format, transport)?;
         let mut timeline = Timeline::streamed(&screen.stage.scene, &options.play, round);
         timeline.by_ref().take(generation).for_each(drop);
@@ -105,7 +106,7 @@ fn take_seat(
     let size = Size::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
 
     let rehearse = || {
-        let mut screen = Screen::new(Arc::clone(stage), transport);
+        let mut screen = Screen::new(Arc::clone(stage), format, transport);
         let mut timeline = Timeline::streamed(&stage.scene, play, 0);
         // The first frame is a whole picture, and says nothing about the others.
         timeline.next().map(|first| screen.show(first, None));

@@ -23,14 +23,17 @@ pub enum Format {
     Png,
     /// The calendar, and the finite game's populations.
     Json,
+    /// The finite game as coloured text for a terminal.
+    Text,
 }
 
 /// Each format's extension and media type, in the order of the variants.
-const FORMATS: [(Format, &str, &str); 4] = [
+const FORMATS: [(Format, &str, &str); 5] = [
     (Format::Gif, "gif", "image/gif"),
     (Format::Svg, "svg", "image/svg+xml"),
     (Format::Png, "png", "image/png"),
     (Format::Json, "json", "application/json"),
+    (Format::Text, "txt", "text/plain; charset=utf-8"),
 ];
 
 impl Format {
@@ -44,6 +47,15 @@ impl Format {
 
     pub(crate) fn extension(self) -> &'static str {
         FORMATS[self as usize].1
+    }
+
+    pub(crate) fn is_image(self) -> bool {
+        self.content_type().starts_with("image/")
+    }
+
+    /// Whether it can be shown while its frames arrive, and so needs no end.
+    pub(crate) fn can_stream(self) -> bool {
+        matches!(self, Self::Gif | Self::Text)
     }
 
     pub(crate) fn content_type(self) -> &'static str {

@@ -161,11 +161,13 @@ impl Options {
         }
     }
 
-    /// The look, with what the style says of this format.
+    /// The look, with the defaults that depend on the format.
     pub(crate) fn look_in(&self, format: Format) -> Look {
         let is_clear = self.style != Style::Original && format == Format::Svg;
         let background = self.look.background.or(is_clear.then_some(Background::Transparent));
-        Look { background, ..self.look }
+        // Most terminals are dark.
+        let is_dark_text = format == Format::Text && self.look.is_dark().is_none();
+        Look { background, dark: is_dark_text.then_some(true).or(self.look.dark), ..self.look }
     }
 
     /// Whether the parameters ask for a finite GIF, an endless one, or neither.

@@ -19,7 +19,7 @@ impl Rgb {
     }
 
     /// `share` of the other colour, out of 255.
-    pub(super) fn mixed_with(self, other: Self, share: u8) -> Self {
+    pub fn mixed_with(self, other: Self, share: u8) -> Self {
         let share = u16::from(share);
         let mix = |own: u8, other: u8| {
             ((u16::from(own) * (255 - share) + u16::from(other) * share + 127) / 255) as u8

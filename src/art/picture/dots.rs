@@ -12,7 +12,7 @@ const EDGE: f32 = 0.25;
 #[derive(Clone, Copy)]
 pub(crate) struct Dot {
     /// Its place in [`RADII`].
-    pub(super) size: usize,
+    pub size: usize,
     /// Its place among the four colours of dots.
     pub colour: usize,
 }

@@ -95,7 +95,7 @@ impl Geometry {
     }
 
     /// The columns from a row's first drawn slot to its last. `None` if it has none.
-    pub(super) fn drawn_columns(&self, row: usize) -> Option<Range<usize>> {
+    pub fn drawn_columns(&self, row: usize) -> Option<Range<usize>> {
         let slots = &self.slots[row * self.columns..][..self.columns];
         Some(slots.iter().position(|&drawn| drawn)?..slots.iter().rposition(|&drawn| drawn)? + 1)
     }

@@ -5,7 +5,7 @@ use super::Folder;
 #[test]
 fn short_help_fits_a_window_and_long_help_has_every_flag_under_headings() {
     let folder = Folder::with(&[]);
-    for command in ["render"] {
+    for command in ["render", "watch"] {
         let short = folder.quadlife(&format!("{command} -h")).success();
         assert!(short.lines().count() <= 45, "{short}");
         for part in ["--style", "--theme", "--year", "Examples:\n  quadlife "] {

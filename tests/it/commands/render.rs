@@ -65,7 +65,7 @@ async fn a_failure_leaves_the_old_file() {
         ("--them nord ada -o a.gif", 2, "The nearest is --theme."),
         ("ada -o a.gif --max_age=3", 2, "The nearest is --max-age."),
         ("ada -o a.gif --color-dots red", 2, "The nearest is --palette."),
-        ("ada -o a.jpg", 2, "should end in .gif, .svg, .png, .json or .mp4"),
+        ("ada -o a.jpg", 2, "should end in .gif, .svg, .png, .json, .txt or .mp4"),
         ("ada -o -", 2, "-o - needs --format"),
         ("ada -o a.gif --format jpg", 2, "it takes gif, svg"),
         ("ada -o a.gif --vs nobody", 1, "GitHub has no user named nobody"),

@@ -18,3 +18,4 @@ mod redis;
 mod replicas;
 mod sign_in;
 mod streams;
+mod text;

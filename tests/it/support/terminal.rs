@@ -2,6 +2,8 @@
 
 use vt100::{Color, Parser, Screen};
 
+use super::picture::Picture;
+
 pub fn emulator(columns: u16, rows: u16) -> Parser {
     Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0)
 }
@@ -23,4 +25,33 @@ pub fn assert_usable(screen: &Screen) {
     assert!(!screen.hide_cursor());
     assert_eq!(screen.cursor_position().1, 0);
     assert_eq!([screen.fgcolor(), screen.bgcolor()], [Color::Default; 2]);
+}
+
+/// The colours of a board's cells, row by row, whose first character is at this row and column.
+/// A small cell is half a character, and a large one a character and a space.
+pub fn cells(screen: &Screen, corner: [u16; 2], size: [u16; 2], are_large: bool) -> Vec<Color> {
+    let ([top, left], [columns, rows]) = (corner, size);
+    let colour = |(row, column): (u16, u16)| {
+        let (row_down, across) = if are_large { (row, 2 * column) } else { (row / 2, column) };
+        let character = screen.cell(top + row_down, left + across).unwrap();
+        let is_inked = match character.contents() {
+            "" | " " => false,
+            "▀" => row % 2 == 0,
+            "▄" => row % 2 == 1,
+            _ => are_large,
+        };
+        if is_inked { character.fgcolor() } else { character.bgcolor() }
+    };
+    (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))).map(colour).collect()
+}
+
+/// The colours in the middle of the same cells, in a PNG without labels or padding.
+pub fn cells_of_png(png: &[u8], [columns, rows]: [u16; 2]) -> Vec<Color> {
+    let (picture, middle) = (Picture::from_png(png), |cell: u16| usize::from(cell) * 26 + 10);
+    let colour = |(row, column)| {
+        let [_, red, green, blue] =
+            picture.pixel(middle(column), middle(row)).unwrap().to_be_bytes();
+        Color::Rgb(red, green, blue)
+    };
+    (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))).map(colour).collect()
 }

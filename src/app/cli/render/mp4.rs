@@ -5,7 +5,11 @@ use std::{path::Path, time::Duration};
 use crate::{
     app::cli::video::{Encoding, Video},
     art::{
-        calendar::Graphs, drawing::stage, format::ppm, options::Options, picture::Background,
+        calendar::Graphs,
+        drawing::stage,
+        format::{Format, ppm},
+        options::Options,
+        picture::Background,
         timeline::Timeline,
     },
 };
@@ -25,7 +29,7 @@ pub(super) fn write(path: &Path, graphs: &Graphs, options: &Options) -> anyhow::
     let background = background.expect("a theme has a solid background");
     look.background = Some(Background::Solid(background));
 
-    let (scene, picture) = stage(graphs, &options);
+    let (scene, picture) = stage(graphs, &options, Format::Gif);
     let frames: Vec<_> =
         Timeline::finite(&scene, &options.play, options.most_frames(&scene)).collect();
     let fits_25_fps = |time: Duration| time.as_millis().is_multiple_of(TICK_AT_25_FPS.as_millis());

@@ -22,10 +22,10 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Output {
-    /// The file to write: .gif, .svg, .png, .json or .mp4; or - for standard output
+    /// The file to write: .gif, .svg, .png, .json, .txt or .mp4; or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// gif, svg, png, json or mp4, in place of the file's extension
+    /// gif, svg, png, json, txt or mp4, in place of the file's extension
     #[arg(long, value_parser = FileType::named)]
     format: Option<FileType>,
 }
@@ -42,7 +42,7 @@ impl FileType {
         match Format::from_extension(extension) {
             Some(format) => Ok(Self::Served(format)),
             None if extension.eq_ignore_ascii_case("mp4") => Ok(Self::Mp4),
-            None => Err("it takes gif, svg, png, json or mp4"),
+            None => Err("it takes gif, svg, png, json, txt or mp4"),
         }
     }
 }
@@ -56,9 +56,12 @@ impl Output {
         let extension = self.output.extension().unwrap_or_default().to_string_lossy();
         self.format.or(FileType::named(&extension).ok()).ok_or_else(|| {
             WrongCall(if self.is_standard_output() {
-                "-o - needs --format gif, svg, png, json or mp4".into()
+                "-o - needs --format gif, svg, png, json, txt or mp4".into()
             } else {
-                format!("{} should end in .gif, .svg, .png, .json or .mp4", self.output.display())
+                format!(
+                    "{} should end in .gif, .svg, .png, .json, .txt or .mp4",
+                    self.output.display()
+                )
             })
         })
     }

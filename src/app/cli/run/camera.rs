@@ -2,13 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{art::format::text::Window, life::Plane};
+use crate::{
+    art::format::text::{HALF_BLOCKS, Window},
+    life::Plane,
+};
 
 /// A rectangle of cells: its range along x, and along y.
 pub(super) type Bounds = [RangeInclusive<i64>; 2];
 
-/// A character is twice as tall as it is wide, so these hold square dots: 1 by 2, and 2 by 4.
-const HALF_BLOCKS: [char; 4] = [' ', '▀', '▄', '█'];
+/// A Braille character holds 2 by 4 dots, each a bit of its code.
 const BRAILLE_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 const EMPTY_BRAILLE: u32 = 0x2800;
 
@@ -16,7 +18,7 @@ pub(super) struct Camera {
     window: Window,
     /// The cell at the window's top left corner.
     corner: [i64; 2],
-    /// The cells across one character: a power of two. At 1 they are half blocks, and else Braille.
+    /// The cells across one character: 1 in half blocks, or an even number in Braille.
     zoom: i64,
 }
 
@@ -25,7 +27,9 @@ impl Camera {
     pub fn on(bounds: &Bounds, window: Window) -> Self {
         let mut camera = Self { window, corner: [0, 0], zoom: 1 };
         while (0..2).any(|axis| length(&bounds[axis]) > camera.reach()[axis]) {
-            camera.zoom *= 2;
+            // One more cell a dot, or a quarter more once there are many.
+            let step = 2 * (camera.zoom / 8).max(1);
+            camera.zoom = if camera.zoom == 1 { 2 } else { camera.zoom + step };
         }
         let margin = |axis: usize| (camera.reach()[axis] - length(&bounds[axis])) / 2;
         Self { corner: [0, 1].map(|axis| bounds[axis].start() - margin(axis)), ..camera }

@@ -1,9 +1,29 @@
 //! Text for a terminal: characters, and the escape sequences that place and colour them.
+//!
+//! The picture brings its own background, so it reads in a dark terminal and in a light one.
 
+mod cells;
+mod layout;
 mod paint;
 mod pen;
 
+use std::time::Duration;
+
+pub(crate) use cells::HALF_BLOCKS;
+pub(crate) use paint::ColourDepth;
 pub(crate) use pen::{Glyph, Pen, Position};
+
+use self::{
+    cells::Palette,
+    layout::{CellSize, Layout, Line},
+};
+use super::Animation;
+use crate::art::{
+    frame::{Frame, Shade},
+    picture::Picture,
+    scene::Scene,
+    spelling::is_unwritable,
+};
 
 /// How many characters a window holds, or a picture takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,4 +35,118 @@ pub(crate) struct Window {
 impl Window {
     /// What is assumed of a terminal that cannot be asked.
     pub const STANDARD: Self = Self { columns: 80, rows: 24 };
+
+    pub fn holds(self, other: Self) -> bool {
+        other.columns <= self.columns && other.rows <= self.rows
+    }
+}
+
+/// A picture in characters.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct TextPicture {
+    /// Gives the slots, and what each shows for a shade.
+    pub picture: Picture,
+    layout: Layout,
+    palette: Palette,
+    /// Where its top left corner is in the window.
+    corner: Position,
+}
+
+impl TextPicture {
+    /// With large cells if they fit the window, and else with small ones, which may not fit either.
+    pub fn new(scene: &Scene, picture: Picture, window: Window, depth: ColourDepth) -> Self {
+        let palette = Palette::new(&picture.colours, depth);
+        let layout = |size| Layout::new(scene, &picture.geometry, size, palette.has_colour());
+        let large = Some(layout(CellSize::Large)).filter(|large| window.holds(room_for(large)));
+        let layout = large.unwrap_or_else(|| layout(CellSize::Small));
+        Self { picture, layout, palette, corner: Position::default() }
+    }
+
+    /// For a terminal that cannot be asked, such as the one behind `curl`.
+    pub fn standard(scene: &Scene, picture: Picture) -> Self {
+        Self::new(scene, picture, Window::STANDARD, ColourDepth::Indexed)
+    }
+
+    /// The smallest window that shows it.
+    pub fn room(&self) -> Window {
+        room_for(&self.layout)
+    }
+
+    pub fn centred_in(self, window: Window) -> Self {
+        let Window { columns, rows } = self.room();
+        let (row, column) =
+            (window.rows.saturating_sub(rows) / 2, window.columns.saturating_sub(columns) / 2);
+        Self { corner: Position { row, column }, ..self }
+    }
+
+    /// The bytes that turn a window that shows `before`, or any window, into one that shows `after`.
+    pub fn change(&self, before: Option<&[Shade]>, after: &[Shade]) -> Vec<u8> {
+        let mut pen = if before.is_some() { Pen::default() } else { self.backdrop() };
+        let characters = self.layout.lines.iter().flat_map(|line| self.characters(line));
+        let differs =
+            |&slot: &usize| before.is_none_or(|before: &[Shade]| before[slot] != after[slot]);
+        let changed = characters.filter(|(_, slots)| slots.iter().flatten().any(differs));
+        pen.glyphs(changed.map(|(at, slots)| (at, self.glyph(slots, after))));
+        pen.finish(self.corner.row + self.layout.size.rows)
+    }
+
+    /// Each character of a line, with the slots of its upper and its lower half.
+    fn characters(&self, line: &Line) -> impl Iterator<Item = (Position, [Option<usize>; 2])> {
+        let (start, step) = (self.corner + line.start, self.layout.cell_size.columns());
+        let below = line.has_lower_half.then_some(self.picture.geometry.columns);
+        line.slots.clone().enumerate().map(move |(place, slot)| {
+            let at = Position { column: start.column + place * step, ..start };
+            (at, [Some(slot), below.map(|offset| slot + offset)])
+        })
+    }
+
+    fn glyph(&self, slots: [Option<usize>; 2], shades: &[Shade]) -> Glyph {
+        let cells = slots.map(|slot| {
+            let drawn = slot.filter(|&slot| self.picture.geometry.slots[slot]);
+            drawn.map(|slot| self.picture.square_and_dot(slot, shades[slot]))
+        });
+        match self.layout.cell_size {
+            CellSize::Small => self.palette.halves(cells),
+            CellSize::Large => self.palette.whole(cells[0]),
+        }
+    }
+
+    /// A pen that has drawn all but the cells.
+    fn backdrop(&self) -> Pen {
+        let Self { layout, palette, corner, .. } = self;
+        let (mut pen, blank_row) = (Pen::on_cleared_window(), " ".repeat(layout.size.columns));
+        let blanks = (0..layout.size.rows).map(|row| (Position { row, column: 0 }, &blank_row));
+        for (at, text) in blanks.chain(layout.texts.iter().map(|(at, text)| (*at, text))) {
+            pen.text(*corner + at, text, palette.labels, palette.background);
+        }
+        if let Some(legend) = layout.legend {
+            pen.glyphs(Shade::all(1).enumerate().map(|(place, level)| {
+                let at = *corner + legend + Position { row: 0, column: 2 * place };
+                (at, palette.whole(Some((level, None))))
+            }));
+        }
+        pen
+    }
+}
+
+/// The cursor rests in the row under the picture.
+fn room_for(layout: &Layout) -> Window {
+    Window { rows: layout.size.rows + 1, ..layout.size }
+}
+
+/// Text cannot say how long a frame stays, so a file holds its frames one right after another.
+impl Animation for &TextPicture {
+    fn frame(&mut self, before: Option<&Frame>, frame: &Frame) -> Vec<u8> {
+        self.change(before.map(|before| &before.shades[..]), &frame.shades)
+    }
+
+    fn start_and_end(&self, _: &[Duration]) -> [Vec<u8>; 2] {
+        Default::default()
+    }
+}
+
+/// An error, as one line without escape sequences.
+pub(crate) fn error(message: &str) -> Vec<u8> {
+    let line = message.replace(is_unwritable, "");
+    format!("{line}\n").into_bytes()
 }

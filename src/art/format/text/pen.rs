@@ -3,9 +3,10 @@
 //! Each batch of writing assumes nothing of the cursor and leaves the terminal as a shell expects
 //! it, because `curl` may be cut off after any frame. It never hides the cursor or scrolls.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Add};
 
 use super::paint::Paint;
+use crate::art::spelling::is_unwritable;
 
 /// A character's place, from 0 at the top left of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,12 +15,20 @@ pub(crate) struct Position {
     pub column: usize,
 }
 
+impl Add for Position {
+    type Output = Self;
+
+    fn add(self, offset: Self) -> Self {
+        Self { row: self.row + offset.row, column: self.column + offset.column }
+    }
+}
+
 /// A character that is one column wide, with its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Glyph {
-    pub background: Paint,
-    pub foreground: Paint,
-    pub symbol: char,
+    pub(super) background: Paint,
+    pub(super) foreground: Paint,
+    pub(super) symbol: char,
 }
 
 impl Glyph {
@@ -54,6 +63,14 @@ impl Pen {
             self.written.push(symbol);
             self.cursor = Some(Position { column: at.column + 1, ..at });
         }
+    }
+
+    /// Control characters are left out, so no text can become an escape sequence.
+    pub(super) fn text(&mut self, at: Position, text: &str, foreground: Paint, background: Paint) {
+        self.move_to(at);
+        self.choose(foreground, background);
+        self.written.extend(text.chars().filter(|&symbol| !is_unwritable(symbol)));
+        self.cursor = None;
     }
 
     /// Resets the colours, and leaves the cursor at the start of the row under the top `rows`.

@@ -2,3 +2,4 @@
 
 mod pattern;
 mod pty;
+mod watch;

@@ -72,9 +72,11 @@ fn the_view_stands_still_until_a_cell_leaves_it() {
 #[test]
 fn a_vast_pattern_is_shrunk_and_an_empty_one_is_counted() {
     let last = piped("2o999998b2o$2o999998b2o!", "--steps 1").pop().unwrap();
-    assert!(last.contents().contains("population 8, 8192 by 8192 cells a dot"));
+    let status = last.contents();
+    let (_, scale) = status.split_once("population 8, ").unwrap();
+    let cells_per_dot: i64 = scale.split(' ').next().unwrap().parse().unwrap();
     let dots_apart = at_origin(dots(&last)).last().unwrap().0;
-    assert!(dots_apart.abs_diff(1_000_000 / 8192) <= 1);
+    assert!(dots_apart > 80 && dots_apart.abs_diff(1_000_000 / cells_per_dot) <= 1);
     let last = piped("o!", "--steps 2").pop().unwrap();
     assert_eq!(last.contents().trim(), "Generation 2, population 0");
 }

@@ -112,6 +112,16 @@ impl Pty {
         let left = contents.strip_prefix(PROMPT).and_then(|rest| rest.strip_suffix(NEXT_PROMPT));
         (status.code().unwrap(), left.unwrap_or_else(|| panic!("{contents}")).trim().into())
     }
+
+    /// Closes the terminal, as when an SSH connection is cut, and waits for the command to end.
+    pub fn hang_up(self) {
+        let Self { mut process, keyboard_and_window, .. } = self;
+        drop(keyboard_and_window);
+        exit_of(|| {
+            sleep(Duration::from_millis(5));
+            process.0.try_wait().unwrap()
+        });
+    }
 }
 
 fn exit_of(poll: impl FnMut() -> Option<ExitStatus>) -> ExitStatus {

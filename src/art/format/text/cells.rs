@@ -1,0 +1,131 @@
+//! The character that stands for a cell, or for two.
+
+use super::{
+    paint::{ColourDepth, Paint, Paintbox},
+    pen::Glyph,
+};
+use crate::art::{
+    frame::Shade,
+    picture::{Colours, Dot},
+};
+
+/// What a slot shows: its square, and the dot over it.
+pub(super) type Cell = (Shade, Option<Dot>);
+
+/// By whether the upper cell is drawn, plus two for the lower one.
+pub(crate) const HALF_BLOCKS: [char; 4] = [' ', '▀', '▄', '█'];
+/// The same, for the graph under dots that have no colour to stand out by.
+const HALF_MARKS: [char; 4] = [' ', '\'', '.', ':'];
+/// From the smallest dot.
+const DOTS: [char; 4] = ['·', '•', '●', '●'];
+/// Half a character cannot shrink, so the smallest dot has this much of its colour, out of 255.
+const SMALLEST_DOT_SHARE: u8 = 40;
+
+/// A picture's colours, as a terminal takes them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Palette {
+    pub background: Paint,
+    pub labels: Paint,
+    /// By shade.
+    pub squares: Vec<Paint>,
+    /// By a dot's colour, at full strength and faded. They are empty in a picture without dots.
+    dots: Vec<Paint>,
+    faded_dots: Vec<Paint>,
+    has_colour: bool,
+}
+
+impl Palette {
+    pub fn new(colours: &Colours, depth: ColourDepth) -> Self {
+        let mut paintbox = Paintbox::new(depth);
+        let mut paint = |colour: Option<_>| colour.map(|colour| paintbox.paint(colour));
+        let background = paint(colours.background.solid()).unwrap_or_default();
+        let squares = colours.shades().map(|(_, colour)| paint(colour).unwrap_or(background));
+        let squares = squares.collect();
+        let dots = || colours.dots.into_iter().flatten();
+        let faded = dots().map(|dot| colours.levels[0].mixed_with(dot, SMALLEST_DOT_SHARE));
+        Self {
+            background,
+            squares,
+            dots: dots().map(|dot| paintbox.paint(dot)).collect(),
+            faded_dots: faded.map(|dot| paintbox.paint(dot)).collect(),
+            labels: Paintbox::new(depth).paint(colours.labels),
+            has_colour: depth != ColourDepth::None,
+        }
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.has_colour
+    }
+
+    pub fn blank(&self) -> Glyph {
+        self.glyph(' ', Paint::Default)
+    }
+
+    fn glyph(&self, symbol: char, foreground: Paint) -> Glyph {
+        Glyph { background: self.background, foreground, symbol }
+    }
+
+    /// A cell that has a character to itself. `None` is a slot without a day.
+    pub fn whole(&self, cell: Option<Cell>) -> Glyph {
+        match cell {
+            None => self.blank(),
+            Some((_, Some(dot))) => self.glyph(DOTS[dot.size], self.dots[dot.colour]),
+            Some((square, None)) if self.has_colour => match self.square(square) {
+                hidden if hidden == self.background => self.blank(),
+                paint => self.glyph('■', paint),
+            },
+            Some((square, None)) => Glyph::plain(match (square.strength(), self.dots.is_empty()) {
+                (0, true) => '·',
+                (1, true) => '□',
+                (_, true) => '■',
+                (0, false) => ' ',
+                (_, false) => '▫',
+            }),
+        }
+    }
+
+    /// The upper cell and the lower one of a character.
+    pub fn halves(&self, cells: [Option<Cell>; 2]) -> Glyph {
+        if !self.has_colour {
+            return Glyph::plain(self.halves_without_colour(cells));
+        }
+        // The fainter is the background, since some terminals let that show between rows.
+        let [upper, lower] = cells.map(|cell| self.half(cell));
+        let (symbol, (_, foreground), (_, background)) = match upper.cmp(&lower) {
+            _ if upper.1 == lower.1 => (' ', Default::default(), upper),
+            std::cmp::Ordering::Greater => ('▀', upper, lower),
+            _ => ('▄', lower, upper),
+        };
+        Glyph { background, foreground, symbol }
+    }
+
+    /// How much a cell stands out, and its paint.
+    fn half(&self, cell: Option<Cell>) -> (usize, Paint) {
+        let above_squares = 1 + self.squares.len();
+        match cell {
+            None => (0, self.background),
+            Some((square, None)) => (1 + usize::from(square.index()), self.square(square)),
+            Some((_, Some(dot))) => {
+                let paints = if dot.size == 0 { &self.faded_dots } else { &self.dots };
+                (above_squares + dot.size, paints[dot.colour])
+            }
+        }
+    }
+
+    fn halves_without_colour(&self, cells: [Option<Cell>; 2]) -> char {
+        let which = |holds: fn(Cell) -> bool| {
+            let [upper, lower] = cells.map(|cell| usize::from(cell.is_some_and(holds)));
+            upper + 2 * lower
+        };
+        let squares = which(|(square, _)| square != Shade::EMPTY);
+        match which(|(_, dot)| dot.is_some()) {
+            _ if self.dots.is_empty() => HALF_BLOCKS[squares],
+            0 => HALF_MARKS[squares],
+            dots => HALF_BLOCKS[dots],
+        }
+    }
+
+    fn square(&self, shade: Shade) -> Paint {
+        self.squares[usize::from(shade.index())]
+    }
+}
