@@ -1,14 +1,11 @@
 //! `quadlife completions`: a script that teaches a shell the commands, flags and their values.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, Write},
-};
+use std::collections::BTreeMap;
 
-use anyhow::Context;
 use clap::{Arg, ArgAction, Command, builder::PossibleValuesParser};
 use clap_complete::Shell;
 
+use super::write_output;
 use crate::art::options::{Kind, Parameter};
 
 #[derive(clap::Args)]
@@ -27,7 +24,7 @@ impl Completions {
         if self.shell == Shell::PowerShell {
             script = with_values_for_powershell(&script, &command);
         }
-        io::stdout().write_all(script.as_bytes()).context("cannot write to standard output")
+        write_output(script.as_bytes())
     }
 }
 

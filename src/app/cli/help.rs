@@ -3,10 +3,8 @@
 use clap::{Arg, Command};
 
 /// What `-h` shows of a command that takes the parameters.
-const EVERYDAY_FLAGS: [&str; 12] = [
-    "user", "output", "git", "style", "theme", "dark", "message", "caption", "year", "with", "vs",
-    "frames",
-];
+const EVERYDAY_FLAGS: [&str; 10] =
+    ["user", "output", "git", "style", "theme", "dark", "message", "year", "with", "vs"];
 
 /// The examples under each command's flags.
 const EXAMPLES: [(&str, &str); 5] = [

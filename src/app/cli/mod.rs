@@ -17,7 +17,13 @@ mod unknown;
 mod video;
 mod watch;
 
-use std::{ffi::OsString, fs::File, io::Read, path::Path, process::ExitCode};
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{self, Read, Write},
+    path::Path,
+    process::ExitCode,
+};
 
 use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, error::ErrorKind};
@@ -93,6 +99,11 @@ fn parse(mut arguments: Vec<OsString>) -> Command {
     }
     Command::from_arg_matches(&command.get_matches_from(flags::join_booleans(arguments)))
         .unwrap_or_else(|error| error.exit())
+}
+
+fn write_output(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(bytes).and_then(|()| output.flush()).context("cannot write to standard output")
 }
 
 /// Reads one byte past `most` at most, so that an endless file cannot fill memory.

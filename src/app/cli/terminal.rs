@@ -1,7 +1,7 @@
 //! Playing frames on standard output: in a terminal's window, or down a pipe.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     sync::mpsc::{self, Receiver, Sender},
     thread,
     time::{Duration, Instant},
@@ -16,11 +16,11 @@ use crossterm::{
     terminal::{self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen},
 };
 
-use super::signals;
+use super::{signals, write_output};
 use crate::art::format::text::{ColourDepth, Window};
 
 /// Something that draws itself as text, one frame after another.
-pub(super) trait Animation {
+pub(super) trait Playable {
     /// Goes on to the next frame, and gives how long it stays. `None` ends the play.
     fn advance(&mut self) -> anyhow::Result<Option<Duration>>;
 
@@ -52,14 +52,14 @@ pub(super) fn colour_depth() -> ColourDepth {
     }
 }
 
-/// Plays until the animation ends, the user quits or the reader of a pipe leaves.
-pub(super) fn play(animation: &mut impl Animation) -> anyhow::Result<()> {
+/// Plays until the last frame, or until the user quits or the reader of a pipe leaves.
+pub(super) fn play(playable: &mut impl Playable) -> anyhow::Result<()> {
     let (sender, events) = mpsc::channel();
     let screen = is_interactive().then(|| FullScreen::enter(&sender)).transpose()?;
     if screen.is_some() {
-        animation.resize(window());
+        playable.resize(window());
     }
-    match show_frames(animation, &events) {
+    match show_frames(playable, &events) {
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Ok(()),
         outcome => outcome,
     }
@@ -69,26 +69,21 @@ fn is_closed_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
 }
 
-fn show_frames(animation: &mut impl Animation, events: &Receiver<Event>) -> anyhow::Result<()> {
+fn show_frames(playable: &mut impl Playable, events: &Receiver<Event>) -> anyhow::Result<()> {
     let mut due = Instant::now();
-    while let Some(duration) = animation.advance()? {
-        write(&animation.draw())?;
+    while let Some(duration) = playable.advance()? {
+        write_output(&playable.draw())?;
         // Counting from when the frame was due avoids drift, and a stall is not caught up.
         due = (due + duration).max(Instant::now());
         while let Ok(event) = events.recv_timeout(due.saturating_duration_since(Instant::now())) {
             match event {
                 Event::Quit => return Ok(()),
-                Event::Resize => animation.resize(window()),
+                Event::Resize => playable.resize(window()),
             }
-            write(&animation.draw())?;
+            write_output(&playable.draw())?;
         }
     }
     Ok(())
-}
-
-fn write(bytes: &[u8]) -> anyhow::Result<()> {
-    let mut output = io::stdout().lock();
-    output.write_all(bytes).and_then(|()| output.flush()).context("cannot write to standard output")
 }
 
 /// A serial line, and some containers, report no size.

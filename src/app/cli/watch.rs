@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::{
     flags::Flags,
     source::Source,
-    terminal::{self, Animation},
+    terminal::{self, Playable},
 };
 use crate::art::{
     drawing,
@@ -43,7 +43,7 @@ impl Watch {
         };
         let frames = frames.map(|frame| picture.geometry.with_scoreboard(frame));
         let depth = terminal::colour_depth();
-        terminal::play(&mut Game {
+        terminal::play(&mut GraphView {
             frames: frames.map(|frame| (frame.shades, frame.duration)),
             view: Ok(TextPicture::new(&scene, picture.clone(), Window::STANDARD, depth)),
             stage: (&scene, &picture),
@@ -54,7 +54,7 @@ impl Watch {
     }
 }
 
-struct Game<'a, Frames> {
+struct GraphView<'a, Frames> {
     frames: Frames,
     stage: (&'a Arc<Scene>, &'a Picture),
     depth: ColourDepth,
@@ -64,7 +64,7 @@ struct Game<'a, Frames> {
     shown: Option<Vec<Shade>>,
 }
 
-impl<Frames: Iterator<Item = (Vec<Shade>, Duration)>> Animation for Game<'_, Frames> {
+impl<Frames: Iterator<Item = (Vec<Shade>, Duration)>> Playable for GraphView<'_, Frames> {
     fn advance(&mut self) -> anyhow::Result<Option<Duration>> {
         let Some((shades, duration)) = self.frames.next() else { return Ok(None) };
         self.shades = shades;

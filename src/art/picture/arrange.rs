@@ -4,7 +4,7 @@ use super::{
     Look,
     geometry::{Fill, Geometry, Mark, PITCH, Text, extent},
     scoreboard::{Scoreboard, with_gap_below},
-    text::{shortened_apart, width_in_any_font},
+    text::{room_for, width_in_any_font},
 };
 use crate::art::{
     frame::Shade,
@@ -85,7 +85,7 @@ impl Geometry {
 
     fn add_scoreboard(&mut self, names: &[String]) {
         let room = (MOST_NAME_COLUMNS - 1) * PITCH;
-        let names = shortened_apart(names, NAME_SIZE, room);
+        let names = room_for(NAME_SIZE, room).shortened_apart(names);
         let widest =
             names.iter().map(|name| width_in_any_font(name, NAME_SIZE)).fold(0, usize::max);
         let (board_columns, name_columns) = (self.columns, (widest + 6).div_ceil(PITCH));

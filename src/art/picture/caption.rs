@@ -3,7 +3,7 @@
 use super::{
     CELL, Fill, Geometry, PITCH, RADIUS,
     geometry::{Mark, Text, extent},
-    text::{shortened, width_in_any_font},
+    text::{room_for, width_in_any_font},
 };
 use crate::art::frame::Shade;
 
@@ -28,12 +28,12 @@ impl Geometry {
         let room = self.width - self.left;
         let beside_legend = room - if with_legend { LEGEND + PITCH } else { 0 };
         let fits_beside = |line: &String| width_in_any_font(line, size) <= beside_legend;
-        let mut all = lines(phrases, size, room);
+        let mut all = room_for(size, room).lines(phrases);
         if let Some((last, others)) = phrases.split_last()
             && !all.last().is_some_and(fits_beside)
             && fits_beside(last)
         {
-            all = [lines(others, size, room), vec![last.clone()]].concat();
+            all = [room_for(size, room).lines(others), vec![last.clone()]].concat();
         }
         let shares_a_line = all.last().is_some_and(fits_beside);
         for line in all {
@@ -58,18 +58,4 @@ impl Geometry {
         let more = Text::new("More", left + extent(5) + 5, baseline, LEGEND_SIZE);
         self.texts.extend([Text { ends_at_x: true, ..less }, more]);
     }
-}
-
-/// As many phrases to a line as fit.
-fn lines(phrases: &[String], size: u8, room: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for phrase in phrases {
-        match lines.last_mut() {
-            Some(line) if width_in_any_font(&format!("{line} · {phrase}"), size) <= room => {
-                line.extend([" · ", phrase]);
-            }
-            _ => lines.push(shortened(phrase, size, room)),
-        }
-    }
-    lines
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, GlyphId, PxScale, ScaleFont, point};
 
+use super::Room;
 use crate::art::spelling::romanised;
 
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
@@ -47,32 +48,9 @@ pub(super) fn width_in_any_font(text: &str, size: u8) -> usize {
     in_svg.max(width(text, size))
 }
 
-/// The text, or as much of its start as fits before an ellipsis.
-pub(super) fn shortened(text: &str, size: u8, room: usize) -> String {
-    if width_in_any_font(text, size) <= room {
-        return text.into();
-    }
-    let starts = text.char_indices().map(|(end, _)| format!("{}…", &text[..end]));
-    starts.take_while(|start| width_in_any_font(start, size) <= room).last().unwrap_or_default()
-}
-
-/// Each name shortened. Where two would read the same, the ellipsis stands for the start of the
-/// part that they share, so that what tells them apart stays.
-pub(super) fn shortened_apart(names: &[String], size: u8, room: usize) -> Vec<String> {
-    /// Of the shared part, the letters that are kept at each side of the ellipsis.
-    const KEPT: usize = 4;
-    let shorten = |name: &String| {
-        let short = shortened(name, size, room);
-        let alike =
-            names.iter().filter(|other| *other != name && shortened(other, size, room) == short);
-        let shared_with =
-            |other: &String| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-        let Some(shared) = alike.map(shared_with).min() else { return short };
-        let start: String = name.chars().take(KEPT).collect();
-        let rest: String = name.chars().skip(shared.saturating_sub(KEPT)).collect();
-        shortened(&format!("{start}…{rest}"), size, room)
-    };
-    names.iter().map(shorten).collect()
+/// This many CSS pixels, for text of this size.
+pub(super) fn room_for(size: u8, width: usize) -> Room<impl Fn(&str) -> usize> {
+    Room { width, measure: move |text: &str| width_in_any_font(text, size) }
 }
 
 /// A line of text as how much of each pixel it covers, from 0 to 1.

@@ -1,12 +1,13 @@
 //! The help pages, and how messages start.
 
 use super::Folder;
+use crate::support::quadlife;
 
 #[test]
 fn short_help_fits_a_window_and_long_help_has_every_flag_under_headings() {
     let folder = Folder::with(&[]);
     for command in ["render", "watch"] {
-        let short = folder.quadlife(&format!("{command} -h")).success();
+        let short = folder.execute(quadlife().args([command, "-h"]).env("COLUMNS", "80")).success();
         assert!(short.lines().count() <= 45, "{short}");
         for part in ["--style", "--theme", "--year", "Examples:\n  quadlife "] {
             assert!(short.contains(part), "{part} in {short}");

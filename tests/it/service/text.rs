@@ -1,11 +1,13 @@
 //! `/{user}.txt`, read back through a terminal emulator.
 
+use jiff::civil::date;
 use vt100::{Color, Screen};
 
 use crate::support::{
-    CAMO, SAFARI,
+    CAMO, SAFARI, eventually,
     server::{Reply, start},
     terminal::{assert_usable, cells, cells_of_png, emulator, frames},
+    year::Year,
 };
 
 const CURL: (&str, &str) = ("user-agent", "curl/8.5.0");
@@ -156,4 +158,22 @@ async fn an_error_is_a_line_of_plain_text_with_its_status() {
             assert!(line.contains(cause) && !line.contains(char::is_control), "{text:?}");
         }
     }
+}
+
+#[tokio::test]
+async fn a_replay_starts_from_the_new_graph_with_its_own_labels() {
+    let (forge, server) = start(&[("QUADLIFE_CALENDAR_TTL", "0")]).await;
+    // Everything dies at once, so rounds are short.
+    let query = "delay=100&hold=0&rule=B/S&decay=false";
+    forge.answer("/ada/", Year::random(date(2022, 6, 5), 366, 1).page());
+    let mut stream = server.open(&format!("/ada.txt?{query}"), &[CURL]).await;
+    forge.answer("/ada/", Year::random(date(2023, 2, 5), 366, 2).page());
+    let still = server.get(&format!("/ada.txt?{query}&frames=1")).await.body;
+    let still = frames(&still, 80, 24).remove(0).contents_formatted();
+    eventually("the stream shows the new graph", async || {
+        stream.more().await.unwrap();
+        frames(&stream.body, 80, 24).iter().any(|screen| screen.contents_formatted() == still)
+    })
+    .await;
+    assert!(frames(&stream.body, 80, 24)[0].contents_formatted() != still);
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +11,7 @@ use indicatif::DecimalBytes;
 
 use super::mp4;
 use crate::{
-    app::cli::{WrongCall, replace::Replacement},
+    app::cli::{WrongCall, replace::Replacement, write_output},
     art::{
         calendar::Graphs,
         drawing::{Drawing, warnings},
@@ -88,8 +88,7 @@ impl Output {
             }
         };
         if self.is_standard_output() {
-            let written = io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush());
-            return written.context("cannot write to standard output");
+            return write_output(&bytes);
         }
         let name = self.output.display();
         let mut replacement = Replacement::new(&self.output)?;

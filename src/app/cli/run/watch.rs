@@ -9,7 +9,7 @@ use super::{
     universe::Universe,
 };
 use crate::{
-    app::cli::terminal::{self, Animation},
+    app::cli::terminal::{self, Playable},
     art::format::text::{Glyph, Pen, Position, Window},
     life::Plane,
 };
@@ -20,14 +20,14 @@ const ROWS_BELOW_CELLS: usize = 2;
 /// Without `steps`, it plays until the user quits.
 pub(super) fn watch(universe: Universe, steps: Option<u64>, delay: Duration) -> anyhow::Result<()> {
     let (window, camera, shown) = (Window::STANDARD, None, Vec::new());
-    let mut view = LiveView { universe, generation: None, steps, delay, window, camera, shown };
+    let mut view = PatternView { universe, generation: None, steps, delay, window, camera, shown };
     terminal::play(&mut view)?;
     // The window is as it was before, so this is all that stays of the play.
     eprintln!("{}", view.counts(&view.universe.cells()));
     Ok(())
 }
 
-struct LiveView {
+struct PatternView {
     universe: Universe,
     /// `None` before the first frame.
     generation: Option<u64>,
@@ -39,7 +39,7 @@ struct LiveView {
     shown: Vec<char>,
 }
 
-impl LiveView {
+impl PatternView {
     fn counts(&self, cells: &Plane) -> String {
         let [generation, population] =
             [self.generation.unwrap_or(0), cells.population() as u64].map(HumanCount);
@@ -60,7 +60,7 @@ impl LiveView {
     }
 }
 
-impl Animation for LiveView {
+impl Playable for PatternView {
     fn advance(&mut self) -> anyhow::Result<Option<Duration>> {
         match self.generation {
             None => self.generation = Some(0),

@@ -10,7 +10,7 @@ use crate::art::{
 };
 
 /// What a slot shows: its square, and the dot over it.
-pub(super) type Cell = (Shade, Option<Dot>);
+pub(super) type Contents = (Shade, Option<Dot>);
 
 /// By whether the upper cell is drawn, plus two for the lower one.
 pub(crate) const HALF_BLOCKS: [char; 4] = [' ', '▀', '▄', '█'];
@@ -21,20 +21,20 @@ const DOTS: [char; 4] = ['·', '•', '●', '●'];
 /// Half a character cannot shrink, so the smallest dot has this much of its colour, out of 255.
 const SMALLEST_DOT_SHARE: u8 = 40;
 
-/// A picture's colours, as a terminal takes them.
+/// Chooses each cell's character and its paints, for one picture's colours.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Palette {
+pub(super) struct Glyphs {
     pub background: Paint,
     pub labels: Paint,
     /// By shade.
-    pub squares: Vec<Paint>,
+    squares: Vec<Paint>,
     /// By a dot's colour, at full strength and faded. They are empty in a picture without dots.
     dots: Vec<Paint>,
     faded_dots: Vec<Paint>,
-    has_colour: bool,
+    pub has_colour: bool,
 }
 
-impl Palette {
+impl Glyphs {
     pub fn new(colours: &Colours, depth: ColourDepth) -> Self {
         let mut paintbox = Paintbox::new(depth);
         let mut paint = |colour: Option<_>| colour.map(|colour| paintbox.paint(colour));
@@ -53,11 +53,7 @@ impl Palette {
         }
     }
 
-    pub fn has_colour(&self) -> bool {
-        self.has_colour
-    }
-
-    pub fn blank(&self) -> Glyph {
+    fn blank(&self) -> Glyph {
         self.glyph(' ', Paint::Default)
     }
 
@@ -66,7 +62,7 @@ impl Palette {
     }
 
     /// A cell that has a character to itself. `None` is a slot without a day.
-    pub fn whole(&self, cell: Option<Cell>) -> Glyph {
+    pub fn whole(&self, cell: Option<Contents>) -> Glyph {
         match cell {
             None => self.blank(),
             Some((_, Some(dot))) => self.glyph(DOTS[dot.size], self.dots[dot.colour]),
@@ -85,7 +81,7 @@ impl Palette {
     }
 
     /// The upper cell and the lower one of a character.
-    pub fn halves(&self, cells: [Option<Cell>; 2]) -> Glyph {
+    pub fn halves(&self, cells: [Option<Contents>; 2]) -> Glyph {
         if !self.has_colour {
             return Glyph::plain(self.halves_without_colour(cells));
         }
@@ -100,7 +96,7 @@ impl Palette {
     }
 
     /// How much a cell stands out, and its paint.
-    fn half(&self, cell: Option<Cell>) -> (usize, Paint) {
+    fn half(&self, cell: Option<Contents>) -> (usize, Paint) {
         let above_squares = 1 + self.squares.len();
         match cell {
             None => (0, self.background),
@@ -112,8 +108,8 @@ impl Palette {
         }
     }
 
-    fn halves_without_colour(&self, cells: [Option<Cell>; 2]) -> char {
-        let which = |holds: fn(Cell) -> bool| {
+    fn halves_without_colour(&self, cells: [Option<Contents>; 2]) -> char {
+        let which = |holds: fn(Contents) -> bool| {
             let [upper, lower] = cells.map(|cell| usize::from(cell.is_some_and(holds)));
             upper + 2 * lower
         };

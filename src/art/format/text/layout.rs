@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Window, pen::Position};
 use crate::art::{
-    picture::Geometry,
+    picture::{Geometry, Room},
     scene::{Place, Scene},
 };
 
@@ -48,7 +48,7 @@ pub(super) struct Line {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Layout {
+pub(super) struct TextLayout {
     pub cell_size: CellSize,
     pub size: Window,
     pub lines: Vec<Line>,
@@ -57,7 +57,7 @@ pub(super) struct Layout {
     pub legend: Option<Position>,
 }
 
-impl Layout {
+impl TextLayout {
     /// `geometry` numbers the slots, with a scoreboard's after the scene's own.
     pub fn new(scene: &Scene, geometry: &Geometry, cell_size: CellSize, with_legend: bool) -> Self {
         let size = Window { columns: 0, rows: 0 };
@@ -130,7 +130,7 @@ impl Layout {
 
     /// Each bar has a row of characters to itself, beside its name.
     fn add_scoreboard(&mut self, names: &[String], geometry: &Geometry, left: usize) {
-        let names: Vec<_> = names.iter().map(|name| shortened(name, MAX_NAME_COLUMNS)).collect();
+        let names = Room { width: MAX_NAME_COLUMNS, measure: str::width }.shortened_apart(names);
         let widest = names.iter().map(|name| name.width()).fold(0, usize::max);
         let (top, first_bar) = (self.size.rows + 1, geometry.rows() - names.len());
         for (place, name) in names.iter().enumerate() {
@@ -144,15 +144,7 @@ impl Layout {
 
     fn add_caption(&mut self, phrases: &[String], left: usize, with_legend: bool) {
         let room = (self.size.columns - left).max(MIN_CAPTION_COLUMNS);
-        let mut lines: Vec<String> = Vec::new();
-        for phrase in phrases {
-            match lines.last_mut() {
-                Some(line) if format!("{line} · {phrase}").width() <= room => {
-                    line.extend([" · ", phrase]);
-                }
-                _ => lines.push(shortened(phrase, room)),
-            }
-        }
+        let lines = Room { width: room, measure: str::width }.lines(phrases);
         for line in &lines {
             self.add_text(Position { row: self.size.rows, column: left }, line);
         }
@@ -164,14 +156,4 @@ impl Layout {
             self.legend = Some(Position { row, column: column + LEGEND_LEVELS_FROM });
         }
     }
-}
-
-/// The text, or as much of its start as fits before an ellipsis.
-fn shortened(text: &str, columns: usize) -> String {
-    if text.width() <= columns {
-        return text.into();
-    }
-    let starts = text.char_indices().map(|(end, _)| &text[..end]);
-    let longest = starts.take_while(|start| start.width() < columns).last();
-    format!("{}…", longest.unwrap_or_default())
 }

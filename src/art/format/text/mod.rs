@@ -14,8 +14,8 @@ pub(crate) use paint::ColourDepth;
 pub(crate) use pen::{Glyph, Pen, Position};
 
 use self::{
-    cells::Palette,
-    layout::{CellSize, Layout, Line},
+    cells::Glyphs,
+    layout::{CellSize, Line, TextLayout},
 };
 use super::Animation;
 use crate::art::{
@@ -46,8 +46,8 @@ impl Window {
 pub(crate) struct TextPicture {
     /// Gives the slots, and what each shows for a shade.
     pub picture: Picture,
-    layout: Layout,
-    palette: Palette,
+    layout: TextLayout,
+    glyphs: Glyphs,
     /// Where its top left corner is in the window.
     corner: Position,
 }
@@ -55,11 +55,11 @@ pub(crate) struct TextPicture {
 impl TextPicture {
     /// With large cells if they fit the window, and else with small ones, which may not fit either.
     pub fn new(scene: &Scene, picture: Picture, window: Window, depth: ColourDepth) -> Self {
-        let palette = Palette::new(&picture.colours, depth);
-        let layout = |size| Layout::new(scene, &picture.geometry, size, palette.has_colour());
+        let glyphs = Glyphs::new(&picture.colours, depth);
+        let layout = |size| TextLayout::new(scene, &picture.geometry, size, glyphs.has_colour);
         let large = Some(layout(CellSize::Large)).filter(|large| window.holds(room_for(large)));
         let layout = large.unwrap_or_else(|| layout(CellSize::Small));
-        Self { picture, layout, palette, corner: Position::default() }
+        Self { picture, layout, glyphs, corner: Position::default() }
     }
 
     /// For a terminal that cannot be asked, such as the one behind `curl`.
@@ -106,23 +106,23 @@ impl TextPicture {
             drawn.map(|slot| self.picture.square_and_dot(slot, shades[slot]))
         });
         match self.layout.cell_size {
-            CellSize::Small => self.palette.halves(cells),
-            CellSize::Large => self.palette.whole(cells[0]),
+            CellSize::Small => self.glyphs.halves(cells),
+            CellSize::Large => self.glyphs.whole(cells[0]),
         }
     }
 
     /// A pen that has drawn all but the cells.
     fn backdrop(&self) -> Pen {
-        let Self { layout, palette, corner, .. } = self;
+        let Self { layout, glyphs, corner, .. } = self;
         let (mut pen, blank_row) = (Pen::on_cleared_window(), " ".repeat(layout.size.columns));
         let blanks = (0..layout.size.rows).map(|row| (Position { row, column: 0 }, &blank_row));
         for (at, text) in blanks.chain(layout.texts.iter().map(|(at, text)| (*at, text))) {
-            pen.text(*corner + at, text, palette.labels, palette.background);
+            pen.text(*corner + at, text, glyphs.labels, glyphs.background);
         }
         if let Some(legend) = layout.legend {
             pen.glyphs(Shade::all(1).enumerate().map(|(place, level)| {
                 let at = *corner + legend + Position { row: 0, column: 2 * place };
-                (at, palette.whole(Some((level, None))))
+                (at, glyphs.whole(Some((level, None))))
             }));
         }
         pen
@@ -130,7 +130,7 @@ impl TextPicture {
 }
 
 /// The cursor rests in the row under the picture.
-fn room_for(layout: &Layout) -> Window {
+fn room_for(layout: &TextLayout) -> Window {
     Window { rows: layout.size.rows + 1, ..layout.size }
 }
 

@@ -1,0 +1,56 @@
+//! Fitting names and phrases into a width, whether it counts pixels or a terminal's columns.
+
+/// A width, and how to measure a text against it.
+pub(crate) struct Room<Measure: Fn(&str) -> usize> {
+    pub width: usize,
+    pub measure: Measure,
+}
+
+impl<Measure: Fn(&str) -> usize> Room<Measure> {
+    fn fits(&self, text: &str) -> bool {
+        (self.measure)(text) <= self.width
+    }
+
+    /// The text, or as much of its start as fits before an ellipsis.
+    fn shortened(&self, text: &str) -> String {
+        if self.fits(text) {
+            return text.into();
+        }
+        let starts = text.char_indices().map(|(end, _)| format!("{}…", &text[..end]));
+        starts.take_while(|start| self.fits(start)).last().unwrap_or_default()
+    }
+
+    /// Each name shortened. Where two would read the same, the ellipsis stands for the start of
+    /// the part that they share, so that what tells them apart stays.
+    pub fn shortened_apart(&self, names: &[String]) -> Vec<String> {
+        /// Of the shared part, the letters that are kept at each side of the ellipsis.
+        const KEPT: usize = 4;
+        let shorten = |name: &String| {
+            let short = self.shortened(name);
+            let alike =
+                names.iter().filter(|other| *other != name && self.shortened(other) == short);
+            let shared_with = |other: &String| {
+                name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count()
+            };
+            let Some(shared) = alike.map(shared_with).min() else { return short };
+            let start: String = name.chars().take(KEPT).collect();
+            let rest: String = name.chars().skip(shared.saturating_sub(KEPT)).collect();
+            self.shortened(&format!("{start}…{rest}"))
+        };
+        names.iter().map(shorten).collect()
+    }
+
+    /// As many phrases to a line as fit.
+    pub fn lines(&self, phrases: &[String]) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for phrase in phrases {
+            match lines.last_mut() {
+                Some(line) if self.fits(&format!("{line} · {phrase}")) => {
+                    line.extend([" · ", phrase])
+                }
+                _ => lines.push(self.shortened(phrase)),
+            }
+        }
+        lines
+    }
+}
