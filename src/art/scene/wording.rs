@@ -63,10 +63,14 @@ impl<'a> Wording<'a> {
     /// Short phrases to set under the grid.
     pub(super) fn caption(&self) -> Vec<String> {
         let mut phrases = match self.people {
-            [person] => vec![self.title.unwrap_or(&person.name).into(), person.total_in_words()],
+            [person] => {
+                vec![set_apart(self.title.unwrap_or(&person.name)), person.total_in_words()]
+            }
             people => {
-                let totals = people.iter().map(|p| format!("{}: {}", p.name, p.total_in_words()));
-                self.title.map(String::from).into_iter().chain(totals).collect()
+                let totals = people
+                    .iter()
+                    .map(|p| format!("{}: {}", set_apart(&p.name), p.total_in_words()));
+                self.title.map(set_apart).into_iter().chain(totals).collect()
             }
         };
         phrases.push(Graph::most_recent(self.people).span_in_words());
@@ -115,4 +119,11 @@ impl<'a> Wording<'a> {
             _ => self.people.iter().map(Graph::logins).collect::<Vec<_>>().join(" vs "),
         }
     }
+}
+
+/// A name in Hebrew or Arabic would pull the number after it to its left, but for this mark.
+fn set_apart(name: &str) -> String {
+    const LEFT_TO_RIGHT_MARK: &str = "\u{200e}";
+    let runs_leftwards = name.contains(|letter| matches!(letter, '\u{590}'..='\u{8ff}'));
+    format!("{name}{}", if runs_leftwards { LEFT_TO_RIGHT_MARK } else { "" })
 }

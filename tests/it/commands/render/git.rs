@@ -145,6 +145,23 @@ fn the_top_authors_play_by_their_mapped_names_without_bots() {
 }
 
 #[test]
+fn a_name_that_runs_leftwards_leaves_the_count_after_it_in_place() {
+    let folder = Folder::with(&[]);
+    let mut history = History::default();
+    history.commit("main", ADA, NEW_YEAR, "+0000").commit(
+        "main",
+        "علي <a@example.org>",
+        NEW_YEAR,
+        "+0000",
+    );
+    history.create(&folder.path("api"));
+    let command = "render --git api --year 2023 --top 2 --caption --frames 1 -o";
+    let svg = folder.quadlife(&format!("{command} - --format svg")).success();
+    assert!(svg.contains("علي\u{200e}: 1 commit"));
+    assert!(!folder.quadlife(&format!("{command} a.png")).messages.contains("U+200E"));
+}
+
+#[test]
 fn a_name_that_no_font_or_cell_can_show_plays_in_latin_letters() {
     let folder = Folder::with(&[]);
     let pictures = ["张伟", "Zhang Wei"].map(|name| {
