@@ -3,8 +3,8 @@
 export class Curve {
   /** @type {number[][]} Each generation's number for each contestant. One that is unknown is a hole. */
   counts = [];
-  /** The generation at its right edge. */
-  last = 0;
+  /** The generation at its right edge, or -1 while the length of a round is unknown. */
+  last = -1;
   /** Goes up with each change. */
   version = 0;
 

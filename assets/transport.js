@@ -34,11 +34,10 @@ export function transport(player) {
     for (const [view, button] of views) button.setAttribute("aria-pressed", String(view === player.view));
     // A PNG is of one game, and the stream would soon play another.
     element("views", HTMLElement).hidden = settings.still !== null;
-    if (curve.counts.length > 0) {
-      if (scrubber.max !== String(curve.last)) Object.assign(scrubber, { max: curve.last, value: player.generation });
-      if (curve !== drawn[0] || curve.version !== drawn[1]) drawCurves(curve, player.sources.colours);
-      drawn = [curve, curve.version];
-    }
+    // The scrubber keeps its old length until the new one is known.
+    if (curve.last >= 0 && scrubber.max !== String(curve.last)) Object.assign(scrubber, { max: curve.last, value: player.generation });
+    if (curve !== drawn[0] || curve.version !== drawn[1]) drawCurves(curve, player.sources.colours);
+    drawn = [curve, curve.version];
     if (!player.frame) return;
     writeReadout(player, player.frame);
     scrubber.setAttribute("aria-valuetext", element("readout", HTMLElement).textContent ?? "");

@@ -136,7 +136,7 @@ async fn a_career_too_long_for_one_gif_is_scrubbed_as_it_is_played(browser: &Bro
     browser.open(&format!("{}/ada?{query}", server.url)).await;
     for view in ["#live", "#preview"] {
         browser.click(view).await;
-        browser.until("scrubber.max > 0").await;
+        browser.until("curves.children.length > 0 && scrubber.max > 0").await;
         assert_eq!(browser.value("scrubber.max").await, "149");
         browser.scrub_to(140).await;
         board.await_on_screen(browser, "#game", &wanted, "it shows generation 140").await;
