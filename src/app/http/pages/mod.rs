@@ -4,6 +4,7 @@ pub(super) mod assets;
 mod choices;
 mod embed;
 mod error;
+mod field;
 mod form;
 mod home;
 mod player;

@@ -9,7 +9,8 @@ use axum::http::request::Parts;
 use super::{
     choices::{Choices, Query, Reading},
     embed::{Embed, Reader, with_query},
-    form::{Control, Form},
+    field::Control,
+    form::Form,
     html, player,
     remarks::{self, Remark, RemarkKind},
     rules::Rules,
