@@ -17,9 +17,11 @@ use crate::{
 /// Captured pages are far larger than made-up ones, and parsing counts. This makes up for it.
 pub fn bulk() -> String {
     if !shared::path("data").exists() {
-        return "<p class=\"filler\">No contributions on a day.</p>".repeat(4000);
+        return format!("<p class=\"{}\">No contributions on a day.</p>", "filler".repeat(25))
+            .repeat(1000);
     }
-    String::from_utf8(shared::read("pages/typical.html")).unwrap().replace("data-date", "data-past")
+    let page = String::from_utf8(shared::read("pages/typical.html")).unwrap();
+    page.replace("data-date", "data-past").replace("js-yearly-contributions", "filler")
 }
 
 /// Each graph as a page of real size.
@@ -81,14 +83,20 @@ pub async fn cached() {
     let root = tempfile::TempDir::new().unwrap();
     fs::set_permissions(&root, fs::Permissions::from_mode(0o755)).unwrap();
     fs::write(root.path().join(format!("{graph}.gif")), gif).unwrap();
-    let nginx = Nginx::start(&format!("root {};", root.path().display())).await;
-    let rounds =
-        [(); 5].map(|()| [&server.url, &nginx.url].map(|url| wrk(&format!("{url}/{graph}.gif"))));
-    let [ours, theirs] = [0, 1].map(|side| percentile(&rounds.map(|round| round[side]), 0.5));
+    let nginx = async |sendfile| {
+        Nginx::start(&format!("sendfile {sendfile}; root {};", root.path().display())).await
+    };
+    let (copying, sending) = (nginx("off").await, nginx("on").await);
+    let urls = [&server.url, &copying.url, &sending.url];
+    let rounds = [(); 5].map(|()| urls.map(|url| wrk(&format!("{url}/{graph}.gif"))));
+    let [ours, copied, sent] =
+        [0, 1, 2].map(|side| percentile(&rounds.map(|round| round[side]), 0.5));
     println!(
-        "{} KB: quadlife {ours:.0} a second, nginx {theirs:.0}, ratio {:.2}",
+        "{} KB, requests a second: quadlife {ours:.0}; nginx {copied:.0} without sendfile and {sent:.0} \
+        with it; ratios {:.2} and {:.2}",
         gif.len() / 1000,
-        ours / theirs
+        ours / copied,
+        ours / sent
     );
 }
 

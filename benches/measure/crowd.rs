@@ -12,11 +12,11 @@ use tokio::{
 
 use crate::{
     camo, graphs, percentile,
-    process::{cpu_seconds, descriptors, megabytes},
+    process::{OffFirstCore, cpu_seconds, descriptors, megabytes},
     support::{
         CAMO, SAFARI,
         forge::Forge,
-        quadlife,
+        on_one_core, quadlife, quadlife_on_one_core,
         server::{Pairs, Server},
         year::Year,
     },
@@ -35,6 +35,8 @@ pub struct Tally {
     pub seated: usize,
     pub finite: usize,
     pub failed: usize,
+    /// The longest wait for the start of a finite image, in seconds.
+    pub slowest_finite: f64,
     /// The seconds from each frame to the next.
     pub gaps: Vec<f64>,
 }
@@ -67,7 +69,7 @@ pub async fn stage_by(command: Command, settings: Pairs<'_>) -> (Forge, Server) 
 
 /// Watches a stream, or reads what comes instead and keeps the connection, as a browser does.
 pub async fn watch(address: SocketAddr, target: String, agent: &str, audience: Audience) {
-    let mut socket = TcpStream::connect(address).await.unwrap();
+    let (asked, mut socket) = (Instant::now(), TcpStream::connect(address).await.unwrap());
     socket
         .write_all(
             format!("GET {target} HTTP/1.1\r\nUser-Agent: {agent}\r\nHost: x\r\n\r\n").as_bytes(),
@@ -85,6 +87,9 @@ pub async fn watch(address: SocketAddr, target: String, agent: &str, audience: A
                 (false, true) => tally.finite += 1,
                 (false, false) => tally.failed += 1,
             }
+            if !is_stream {
+                tally.slowest_finite = tally.slowest_finite.max(asked.elapsed().as_secs_f64());
+            }
             is_stream
         });
         // A frame is one HTTP chunk. It ends with an empty sub-block, or with the next part's head.
@@ -97,18 +102,37 @@ pub async fn watch(address: SocketAddr, target: String, agent: &str, audience: A
     }
 }
 
-/// Gives the server's cores and megabytes.
-async fn hold(viewers: usize, twist: Twist) -> (f64, f64) {
-    let ((forge, mut server), audience) = (stage_by(quadlife(), &[]).await, Audience::default());
-    forge.answer("/readme", camo::pages().pop().unwrap());
-    let (mut crowd, opened) = (JoinSet::new(), Instant::now());
-    for viewer in 0..viewers {
-        sleep_until(opened + Duration::from_secs(5) * viewer as u32 / viewers as u32).await;
-        let background = if twist == Twist::NothingShared { viewer } else { 0xffffff };
-        let target = format!("/{}-user.gif?background={background:06x}", viewer % USERS);
-        let agent = if twist == Twist::WebKit { SAFARI.1 } else { "" };
-        crowd.spawn(watch(server.address, target, agent, audience.clone()));
+/// Viewers who arrive evenly over `span`, and stay until the result is dropped.
+pub async fn arrive(
+    server: &Server,
+    (count, span): (usize, Duration),
+    target: impl Fn(usize) -> String,
+    agent: &'static str,
+) -> (JoinSet<()>, Audience) {
+    let (mut crowd, audience, started) = (JoinSet::new(), Audience::default(), Instant::now());
+    for viewer in 0..count {
+        sleep_until(started + span * viewer as u32 / count as u32).await;
+        crowd.spawn(watch(server.address, target(viewer), agent, audience.clone()));
     }
+    (crowd, audience)
+}
+
+/// One of 100 real graphs, on a background of the viewer's own. So no frame can be shared.
+pub fn unlike_any_other(viewer: usize, style: &str) -> String {
+    format!("/{}-user.gif?style={style}&background={:06x}", viewer % 100, 0xffffff - viewer)
+}
+
+async fn hold(viewers: usize, twist: Twist) {
+    let (forge, mut server) = stage_by(quadlife(), &[]).await;
+    forge.answer("/readme", camo::pages().pop().unwrap());
+    let target = |viewer| {
+        let background = if twist == Twist::NothingShared { viewer } else { 0xffffff };
+        format!("/{}-user.gif?background={background:06x}", viewer % USERS)
+    };
+    let agent = if twist == Twist::WebKit { SAFARI.1 } else { "" };
+    let (_crowd, audience) = arrive(&server, (viewers, MINUTE / 12), target, agent).await;
+    sleep(MINUTE / 20).await;
+    assert_eq!(audience.lock().finite, 0, "some were not seated");
     server.await_metric("viewers", viewers as u64).await;
     audience.lock().gaps.clear();
     let (started, cpu, sent) =
@@ -154,14 +178,48 @@ async fn hold(viewers: usize, twist: Twist) -> (f64, f64) {
     if twist != Twist::CostlyRenders {
         println!("  {:.1} MB a viewer-hour", sent / viewers as f64 / seconds * 3600.0 / 1e6);
     }
-    (cores, memory)
 }
 
 pub async fn crowd() {
-    let (few, many) = (hold(1000, Twist::None).await, hold(10_000, Twist::None).await);
-    println!("growth: CPU {:.1} times, memory {:.1} times", many.0 / few.0, many.1 / few.1);
-    for twist in [Twist::NothingShared, Twist::WebKit, Twist::CostlyRenders] {
-        hold(if twist == Twist::WebKit { 1000 } else { 10_000 }, twist).await;
+    use Twist::{CostlyRenders, NothingShared, WebKit};
+    let plain = [(1000, Twist::None), (10_000, Twist::None)];
+    let twisted = [(10_000, NothingShared), (1000, WebKit), (10_000, CostlyRenders)];
+    for (viewers, twist) in plain.into_iter().chain(twisted) {
+        if crate::is_wanted(&format!("{viewers} {twist:?}")) {
+            hold(viewers, twist).await;
+        }
+    }
+}
+
+/// How many viewers one core holds when no two are alike. `BASELINE` may name another binary,
+/// such as the last release's, to be measured beside this one.
+pub async fn seats() {
+    let baseline =
+        std::env::var_os("BASELINE").map(|binary| ("baseline", on_one_core(binary), "lively"));
+    let own = ["lively", "fireflies"].map(|style| ("this build", quadlife_on_one_core(), style));
+    for (binary, command, style) in baseline.into_iter().chain(own) {
+        let (_forge, server) = stage_by(command, &[]).await;
+        let _pinned = OffFirstCore::pin();
+        let target = |viewer| unlike_any_other(viewer, style);
+        let (_crowd, audience) = arrive(&server, (1500, MINUTE / 4), target, "").await;
+        sleep(MINUTE / 12).await;
+        let frames = async || {
+            [server.metric("frames_total").await, server.metric("late_frames_total").await]
+        };
+        let (before, cpu, round) = (frames().await, cpu_seconds(&server), Duration::from_secs(27));
+        sleep(round).await;
+        let (after, cpu) = (frames().await, cpu_seconds(&server) - cpu);
+        let (held, booked) = (server.metric("viewers").await, server.series("stream_cores").await);
+        let [frames, late] = [0, 1].map(|count| (after[count] - before[count]) as f64);
+        println!(
+            "{binary}, {style}: {} seated and {held} held, on {:.2} of the core ({:.2} booked); \
+            {:.0} µs a frame, {:.2}% late",
+            audience.lock().seated,
+            cpu / round.as_secs_f64(),
+            booked.unwrap_or(f64::NAN),
+            cpu / frames * 1e6,
+            100.0 * late / frames,
+        );
     }
 }
 
@@ -171,12 +229,9 @@ pub async fn small() {
     for (name, query, agent) in
         [("original", "", ""), ("WebKit", "", SAFARI.1), ("lively", "style=lively", "")]
     {
-        let ((_forge, server), mut crowd) = (stage_by(quadlife(), &SMALL).await, JoinSet::new());
-        for viewer in 0..seats {
-            let target = format!("/{viewer}-user.gif?{query}");
-            crowd.spawn(watch(server.address, target, agent, Audience::default()));
-            sleep(Duration::from_secs(3) / seats).await;
-        }
+        let (_forge, server) = stage_by(quadlife(), &SMALL).await;
+        let target = |viewer| format!("/{viewer}-user.gif?{query}");
+        let _crowd = arrive(&server, (seats as usize, MINUTE / 20), target, agent).await;
         server.await_metric("viewers", seats.into()).await;
         let (cpu, span) = (cpu_seconds(&server), MINUTE / 2);
         sleep(span).await;
@@ -188,7 +243,8 @@ pub async fn small() {
     }
 }
 
-/// 2,000 viewers who stay up to 20 seconds each, out of 100,000 users, and five new README images a second.
+/// 2,000 viewers who stay up to 20 seconds each, out of 100,000 users, and five new README images
+/// a second. A tenth of the viewers are lively. One viewer in 100, and one image, is a career.
 pub async fn soak() {
     let (_forge, server) = stage_by(quadlife(), &[]).await;
     let report = async |when: &str| {
@@ -205,23 +261,26 @@ pub async fn soak() {
             loop {
                 let (user, stay) =
                     (random.rand_range(0..100_000) as usize, random.rand_range(1..20_000));
-                let viewer = watch(
-                    address,
-                    format!("/{}-{user}.gif", user % USERS),
-                    "",
-                    Audience::default(),
-                );
+                let target = match seat % 100 {
+                    0 => format!("/career{user}.gif?style=lively&year=all&scale=1"),
+                    1..10 => format!("/{}-{user}.gif?style=lively", user % USERS),
+                    _ => format!("/{}-{user}.gif", user % USERS),
+                };
+                let viewer = watch(address, target, "", Audience::default());
                 let _ = timeout(Duration::from_millis(stay.into()), viewer).await;
             }
         });
     }
-    let started = Instant::now();
+    let (started, mut refused) = (Instant::now(), 0);
     for image in 1..=15 * 300 {
-        let path = format!("/{}-readme{image}.gif?delay={}", image as usize % USERS, 100 + image);
-        assert_eq!(server.get_with(&path, &[CAMO]).await.outcome(), (200, ""));
+        let path = match image % 100 {
+            0 => format!("/career{image}.svg?style=lively&year=all"),
+            _ => format!("/{}-readme{image}.gif?delay={}", image as usize % USERS, 100 + image),
+        };
+        refused += u32::from(server.get_with(&path, &[CAMO]).await.outcome() != (200, ""));
         sleep_until(started + MINUTE * image / 300).await;
         if image % 300 == 0 {
-            report(&format!("minute {}", image / 300)).await;
+            report(&format!("minute {}, {refused} images refused", image / 300)).await;
         }
     }
     crowd.shutdown().await;

@@ -17,7 +17,7 @@ mod support;
 
 use support::{shared, year::Year};
 
-const NAMES: [&str; 17] = [
+const NAMES: &[&str] = &[
     "life",
     "golly",
     "git",
@@ -32,6 +32,7 @@ const NAMES: [&str; 17] = [
     "fireflies",
     "reader",
     "crowd",
+    "seats",
     "small",
     "overload",
     "soak",
@@ -47,6 +48,11 @@ fn graphs() -> Vec<Year> {
     }
 }
 
+/// `ONLY=WebKit` runs just those loads of `crowd` and `overload` that have that in their name.
+fn is_wanted(load: &str) -> bool {
+    std::env::var("ONLY").ok().is_none_or(|parts| parts.split(',').any(|part| load.contains(part)))
+}
+
 /// The value that this share of `values` does not exceed.
 fn percentile(values: &[f64], share: f64) -> f64 {
     let mut sorted = values.to_vec();
@@ -60,7 +66,7 @@ async fn main() {
     let mut names: Vec<String> =
         std::env::args().skip(1).filter(|name| name != "--bench").collect();
     if names.is_empty() {
-        names.extend(NAMES.into_iter().filter(|&name| name != "soak").map(Into::into));
+        names.extend(NAMES.iter().copied().filter(|&name| name != "soak").map(Into::into));
     }
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     for name in names {
@@ -80,6 +86,7 @@ async fn main() {
             "fireflies" => lively::costs("style=fireflies").await,
             "reader" => reader::reader(),
             "crowd" => crowd::crowd().await,
+            "seats" => crowd::seats().await,
             "small" => crowd::small().await,
             "overload" => overload::overload().await,
             "soak" => crowd::soak().await,

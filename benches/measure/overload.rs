@@ -1,27 +1,31 @@
 //! A server on one core under each kind of overload, and how it serves everybody else meanwhile.
-//! `ONLY=WebKit` runs just those with that word in their name.
 
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use tokio::{
-    task::JoinSet,
+    io::AsyncReadExt,
     time::{Instant, sleep, sleep_until},
 };
 
 use crate::{
-    crowd::{Audience, SMALL, USERS, stage_by, watch},
-    percentile,
+    crowd::{SMALL, USERS, arrive, stage_by, unlike_any_other},
+    is_wanted, percentile,
     process::{OffFirstCore, cpu_seconds, megabytes},
     support::{
-        BEHIND_A_PROXY, CAMO, SAFARI, from, quadlife_on_one_core,
+        BEHIND_A_PROXY, CAMO, SAFARI,
+        forge::{Forge, this_year},
+        from, quadlife_on_one_core,
         server::{Pairs, Server},
+        year::Year,
     },
 };
 
 const SECOND: Duration = Duration::from_secs(1);
 const PROMISED_SECONDS: f64 = 3.5;
 const SEATED_BEFOREHAND: usize = 100;
+const READMES_A_SECOND: usize = 3;
+const GITHUBS_RATE: usize = 10;
 /// The address from which other people's READMEs come.
 const OTHERS: &str = "198.51.100.1";
 /// An empty variable is an unset one, so each forge has its own rate.
@@ -46,55 +50,54 @@ async fn paced<T>(count: usize, span: Duration, request: impl AsyncFn(usize) -> 
     join_all(each).await
 }
 
+fn is_served((seconds, error): &Answer) -> bool {
+    *seconds <= PROMISED_SECONDS && error.is_empty()
+}
+
+fn served(answers: &[Answer]) -> usize {
+    answers.iter().filter(|answer| is_served(answer)).count()
+}
+
 fn slowest(answers: &[Answer]) -> f64 {
     answers.iter().map(|(seconds, _)| *seconds).fold(0.0, f64::max)
 }
 
-/// Runs `load` for `seconds`. All the while viewers watch, five new READMEs come each second,
+/// Runs `load` for `seconds`. All the while viewers watch, new users' READMEs are asked for,
 /// and the health is checked as often.
 async fn under(
     name: &str,
     settings: Pairs<'_>,
     seconds: u32,
-    load: impl AsyncFnOnce(&Server) -> String,
+    load: impl AsyncFnOnce(&Forge, &Server) -> String,
 ) {
-    if std::env::var("ONLY").is_ok_and(|part| !name.contains(&part)) {
+    if !is_wanted(name) {
         return;
     }
-    let (_forge, server) =
+    let (forge, server) =
         stage_by(quadlife_on_one_core(), &[&[BEHIND_A_PROXY], settings].concat()).await;
     let _pinned = OffFirstCore::pin();
-    let (seated, mut viewers) = (Audience::default(), JoinSet::new());
-    for viewer in 0..SEATED_BEFOREHAND {
-        viewers.spawn(watch(
-            server.address,
-            format!("/{}-seated.gif", viewer % 5),
-            "",
-            seated.clone(),
-        ));
-        sleep(SECOND / SEATED_BEFOREHAND as u32).await;
-    }
+    let target = |viewer| format!("/{}-seated.gif", viewer % 5);
+    let (_viewers, seated) = arrive(&server, (SEATED_BEFOREHAND, SECOND), target, "").await;
     sleep(SECOND).await;
 
-    let (span, count, cpu) = (SECOND * seconds, 5 * seconds as usize, cpu_seconds(&server));
+    let (span, count, cpu) =
+        (SECOND * seconds, READMES_A_SECOND * seconds as usize, cpu_seconds(&server));
     let readme = async |n| {
         timed(&server, format!("/{}-readme.gif?delay={}", n % USERS, 2000 + n), OTHERS).await
     };
     let health = async |_| timed(&server, "/-/health".into(), OTHERS).await;
     let started = Instant::now();
     let (load, readmes, health) =
-        tokio::join!(load(&server), paced(count, span, readme), paced(count, span, health));
+        tokio::join!(load(&forge, &server), paced(count, span, readme), paced(count, span, health));
     let cores = (cpu_seconds(&server) - cpu) / started.elapsed().as_secs_f64();
 
-    let served =
-        readmes.iter().filter(|(seconds, error)| *seconds <= PROMISED_SECONDS && error.is_empty());
     let (late, frames) =
         (server.metric("late_frames_total").await, server.metric("frames_total").await);
     let gaps = seated.lock().gaps.clone();
     println!("{name}: {load}");
     println!(
         "  READMEs: {} of {count} served in time, the slowest in {:.2} s; health in {:.2} s at most",
-        served.count(),
+        served(&readmes),
         slowest(&readmes),
         slowest(&health)
     );
@@ -106,36 +109,153 @@ async fn under(
     );
 }
 
-/// Viewers arrive over `arriving`, and stay for ten seconds more.
+/// Viewers arrive over `arriving` seconds, and stay for 20 more.
 async fn crowd(
     name: &str,
-    viewers: usize,
-    users: usize,
-    query: &str,
+    (viewers, arriving): (usize, u32),
+    target: impl Fn(usize) -> String,
     agent: &'static str,
-    arriving: u32,
 ) {
-    under(name, &[], arriving + 10, async |server| {
-        let (audience, mut crowd, started) = (Audience::default(), JoinSet::new(), Instant::now());
-        for viewer in 0..viewers {
-            sleep_until(started + SECOND * arriving * viewer as u32 / viewers as u32).await;
-            let target = format!("/{}-user.gif?{query}", viewer % users);
-            crowd.spawn(watch(server.address, target, agent, audience.clone()));
-        }
-        sleep(SECOND * 10).await;
+    under(name, &[], arriving + 20, async |_, server| {
+        let (_crowd, audience) = arrive(server, (viewers, SECOND * arriving), target, agent).await;
+        sleep(SECOND * 20).await;
         let still_seated = server.metric("viewers").await as usize - SEATED_BEFOREHAND;
         let booked = server.series("stream_cores").await.unwrap_or(f64::NAN);
         let tally = audience.lock();
         format!(
-            "{} of {viewers} seated and {still_seated} still there, booking {booked:.2} cores; {} got a finite GIF, {} an error",
-            tally.seated, tally.finite, tally.failed
+            "{} of {viewers} seated and {still_seated} still there, booking {booked:.2} cores; \
+            {} got a finite GIF and {} an error, within {:.2} s",
+            tally.seated, tally.finite, tally.failed, tally.slowest_finite
         )
     })
     .await;
 }
 
+/// Asks for `times` as much as can be done, and then for half of it.
+/// The first five seconds are not counted, since an idle server has something in hand.
+async fn flood(
+    server: &Server,
+    (possible, times): (f64, f64),
+    (seconds, address): (u32, &str),
+    path: impl Fn(usize) -> String,
+) -> String {
+    let (started, counted) = (Instant::now(), SECOND * 5..SECOND * seconds);
+    let count = (possible * times * f64::from(seconds)) as usize;
+    let ask = async |n| {
+        let answer = timed(server, path(n), address).await;
+        is_served(&answer) && counted.contains(&started.elapsed())
+    };
+    let in_time = paced(count, counted.end, ask).await.into_iter().filter(|&is| is).count();
+    let rate = in_time as f64 / f64::from(seconds - 5);
+
+    let (pause, few) =
+        (started.elapsed().saturating_sub(counted.end), (possible * 3.0).ceil() as usize);
+    let after =
+        paced(few, SECOND * 6, async |n| timed(server, path(count + n), address).await).await;
+    format!(
+        "{rate:.2} a second served in time, {:.0}% of the {possible:.2} possible; \
+        from {pause:.1?} after the flood, {} of {few}",
+        100.0 * rate / possible,
+        served(&after)
+    )
+}
+
+/// More than GitHub's default rate allows, from a forge that takes 300 ms a page.
+async fn fetches(times: f64) {
+    // The list, and each year that it names.
+    let career = f64::from(this_year() - Year::FIRST + 3);
+    for (what, query, fetches, seconds) in
+        [("new users", "", 1.0, 15), ("new careers", "year=all", career, 35)]
+    {
+        let name = format!("fetches: {what}, {times} times too many");
+        under(&name, &[DEFAULT_RATE], seconds, async |forge, server| {
+            forge.slow_down(Duration::from_millis(300));
+            let possible = (GITHUBS_RATE - READMES_A_SECOND) as f64 / fetches;
+            // From the READMEs' own address, nothing would tell new users apart from them.
+            let address = if query.is_empty() { "192.0.2.1" } else { OTHERS };
+            flood(server, (possible, times), (seconds, address), |n| format!("/new{n}.gif?{query}"))
+                .await
+        })
+        .await;
+    }
+}
+
+/// More than the core can draw. What it can is measured first, by two clients in a loop.
+async fn renders(times: f64) {
+    for (what, query) in [("career SVGs", "year=2016-2025"), ("contest SVGs", "vs=b,c,d")] {
+        let name = format!("renders: lively {what}, {times} times too many");
+        under(&name, &[], 22, async |_, server| {
+            let path = |n: usize| format!("/a.svg?style=lively&{query}&background={n:06x}");
+            timed(server, path(0xffffff), OTHERS).await;
+            let started = Instant::now();
+            let drawn =
+                in_loops(2, SECOND * 4, async |n| timed(server, path(0x800000 + n), OTHERS).await)
+                    .await;
+            let possible = served(&drawn) as f64 / started.elapsed().as_secs_f64();
+            flood(server, (possible, times), (15, OTHERS), path).await
+        })
+        .await;
+    }
+}
+
+/// Clients who each ask again as soon as they have an answer.
+async fn in_loops<T>(clients: usize, span: Duration, ask: impl AsyncFn(usize) -> T) -> Vec<T> {
+    let (started, answers) = (Instant::now(), parking_lot::Mutex::new(Vec::new()));
+    let client = async |first: usize| {
+        for n in (first..).step_by(clients).take_while(|_| started.elapsed() < span) {
+            let answer = ask(n).await;
+            answers.lock().push(answer);
+        }
+    };
+    join_all((0..clients).map(client)).await;
+    answers.into_inner()
+}
+
+async fn pages() {
+    for (clients, path) in [(64, "/ada"), (512, "/ada"), (512, "/-/openapi.json")] {
+        under(
+            &format!("pages: {clients} clients in a loop for {path}"),
+            &[],
+            10,
+            async |_, server| {
+                let answers = in_loops(clients, SECOND * 10, async |_| {
+                    timed(server, path.into(), OTHERS).await
+                })
+                .await;
+                format!(
+                    "{} of {} served, all answered within {:.2} s",
+                    served(&answers),
+                    answers.len(),
+                    slowest(&answers)
+                )
+            },
+        )
+        .await;
+    }
+    if is_wanted("pages: a stop signal") {
+        let (_forge, server) = stage_by(quadlife_on_one_core(), &[]).await;
+        let (mut waiting, mut answered) = (Vec::new(), 0);
+        server.get("/ada").await;
+        for _ in 0..512 {
+            waiting.push(server.stalled("/ada", &[]).await);
+        }
+        server.get("/-/health").await;
+        server.process.signal("TERM");
+        for mut socket in waiting {
+            answered += usize::from(socket.read_exact(&mut [0; 12]).await.is_ok());
+        }
+        println!("pages: a stop signal while 512 wait: {answered} got an answer");
+    }
+}
+
 pub async fn overload() {
-    under("150 bad values a second", &[DEFAULT_RATE], 10, async |server| {
+    for times in [2.0, 5.0] {
+        fetches(times).await;
+        renders(times).await;
+    }
+    pages().await;
+
+    under("150 bad values a second", &[DEFAULT_RATE], 10, async |_, server| {
         let bad =
             async |n| timed(server, format!("/ada.gif?scale=4&theme=no{n}"), "192.0.2.1").await;
         format!(
@@ -149,7 +269,7 @@ pub async fn overload() {
         ("a cold start", DEFAULT_RATE),
         ("a cold start with no rate", ("QUADLIFE_UPSTREAM_RATE", "0")),
     ] {
-        under(name, &[rate], 10, async |server| {
+        under(name, &[rate], 10, async |_, server| {
             let user = async |n| {
                 let path = format!("/{}-cold{n}.gif?delay={}", n % USERS, 3000 + n);
                 timed(server, path, &format!("192.0.2.{}", n % 4)).await
@@ -164,12 +284,14 @@ pub async fn overload() {
         .await;
     }
 
-    crowd("WebKit in a burst", 10_000, USERS, "", SAFARI.1, 5).await;
-    crowd("WebKit arriving slowly", 10_000, USERS, "", SAFARI.1, 30).await;
-    crowd("fast and large streams", 3000, USERS, "delay=100&scale=4", "", 5).await;
-    crowd("lively streams", 2000, 200, "style=lively", "", 5).await;
+    let of_users =
+        |users, query| move |viewer: usize| format!("/{}-user.gif?{query}", viewer % users);
+    crowd("viewers: WebKit", (10_000, 5), of_users(USERS, ""), SAFARI.1).await;
+    crowd("viewers: fast and large", (3000, 5), of_users(USERS, "delay=100&scale=4"), "").await;
+    crowd("viewers: lively, in tens", (2000, 5), of_users(200, "style=lively"), "").await;
+    crowd("viewers: lively, no two alike", (1500, 5), |n| unlike_any_other(n, "lively"), "").await;
 
-    under("unread answers, with the small settings", &SMALL, 30, async |server| {
+    under("unread answers, with the small settings", &SMALL, 30, async |_, server| {
         let (costliest, mut unread) =
             ("frames=1000&scale=4&replay=false&rule=B1357/S1357", Vec::new());
         for delay in 100..270 {
@@ -182,7 +304,7 @@ pub async fn overload() {
     })
     .await;
 
-    under("a dead name a second from the same address", &[DEFAULT_RATE], 40, async |server| {
+    under("a dead name a second from the same address", &[DEFAULT_RATE], 40, async |_, server| {
         let dead = async |n| timed(server, format!("/nobody{n}.gif"), OTHERS).await;
         let answers = paced(40, SECOND * 40, dead).await;
         format!(

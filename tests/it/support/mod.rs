@@ -55,8 +55,14 @@ pub fn allowed_cores() -> String {
 
 /// The binary, confined to the first of them.
 pub fn quadlife_on_one_core() -> Command {
+    on_one_core(binary())
+}
+
+pub fn on_one_core(program: OsString) -> Command {
     let first: String = allowed_cores().chars().take_while(char::is_ascii_digit).collect();
-    quadlife_in_shell(&format!("exec taskset -c {first} \"$0\""))
+    let mut taskset = isolated(Command::new("taskset"));
+    taskset.args(["-c", &first]).arg(program);
+    taskset
 }
 
 pub fn isolated(mut command: Command) -> Command {
