@@ -59,13 +59,15 @@ impl<const INKS: usize> Table<INKS> {
     /// The code of `base` followed by `pixels` of the chain's ink.
     fn follow(&self, base: usize, chain: Chain, pixels: u16) -> usize {
         let link = self.links[usize::from((chain.start + pixels).wrapping_sub(1))];
-        select_unpredictable(pixels == 0, base, link.into())
+        select_unpredictable(pixels == 0, base, link.into()) % CODES
     }
 
     /// Gives the next code to one more pixel at the end of a chain.
+    #[inline(always)]
     fn extend(&mut self, base: usize, ink: usize) {
         let Chain { mut start, length } = self.chains[base][ink];
-        if matches!(length, 4 | 16 | 64 | 256 | 1024) {
+        // Its room is full at 4, 16, 64, 256 and 1024. One test is quicker than five.
+        if (length & length.wrapping_sub(1) == 0) & (length & 0b101_0101_0100 != 0) {
             self.links.copy_within(
                 usize::from(start)..usize::from(start + length),
                 self.next_link.into(),
@@ -76,52 +78,96 @@ impl<const INKS: usize> Table<INKS> {
         self.next_link += GROWTH * u16::from(length == 0);
         self.links[usize::from(start + length)] = self.next_code as u16;
         self.chains[base][ink] = Chain { start, length: length + 1 };
-        self.chains[self.next_code] = Self::EMPTY;
+        self.chains[self.next_code % CODES] = Self::EMPTY;
         self.next_code += 1;
     }
 
-    fn compress(&mut self, runs: &[Run]) -> Vec<u8> {
-        let mut bits =
-            Bits { bytes: Vec::with_capacity(2 * runs.len() + 16), pending: 0, count: 0 };
-        bits.bytes.push(INKS.ilog2() as u8);
-        self.reset();
-        bits.write(INKS, self.next_code);
-        let (mut matched, mut position, mut pace) = (INKS, 0, Pace::from(0));
-        for run in runs {
-            let (ink, mut pixels) = (usize::from(run.ink.0), run.length as usize);
-            position += pixels;
-            loop {
-                let chain = self.chains[matched][ink];
-                if pixels <= chain.length.into() {
-                    matched = self.follow(matched, chain, pixels as u16);
-                    break;
-                }
-                bits.write(self.follow(matched, chain, chain.length), self.next_code);
-                pixels -= usize::from(chain.length);
-                pace.record(position - pixels);
-                if self.next_code < CODES {
-                    self.extend(matched, ink);
-                } else if pace.has_dropped() {
-                    bits.write(INKS, self.next_code);
-                    self.reset();
-                    pace = Pace::from(pace.position);
-                }
-                matched = INKS;
+    /// Takes the longest entry that the coming pixels spell. Gives its code, and the code of its
+    /// part before the run at which it ends.
+    #[inline(always)]
+    fn take_longest(&self, pixels: &mut Pixels<'_>) -> (usize, usize) {
+        let mut base = INKS;
+        loop {
+            let chain = self.chains[base][pixels.ink % INKS];
+            if pixels.left > chain.length.into() {
+                pixels.take(chain.length.into());
+                return (self.follow(base, chain, chain.length), base);
+            }
+            base = self.follow(base, chain, pixels.left as u16);
+            if !pixels.next_run() {
+                return (base, base);
             }
         }
-        bits.write(matched, self.next_code);
-        // The decoder makes an entry for that last code too, which can widen the end code.
-        bits.write(INKS + 1, (self.next_code + 1).min(CODES));
-        bits.bytes.extend((bits.count > 0).then_some(bits.pending as u8));
-        bits.bytes
+    }
+
+    /// The codes from one clearing of the table to the next, or to the last pixel.
+    fn encode(&mut self, pixels: &mut Pixels<'_>, codes: &mut Vec<u16>) {
+        self.reset();
+        let start = pixels.position;
+        while self.next_code < CODES && pixels.left > 0 {
+            let (code, base) = self.take_longest(pixels);
+            codes.push(code as u16);
+            self.extend(base, pixels.ink % INKS);
+        }
+        let mut pace = Pace::new(pixels.position - start, codes.len());
+        while pixels.left > 0 && !pace.has_dropped() {
+            codes.push(self.take_longest(pixels).0 as u16);
+            pace.record(pixels.position - start);
+        }
+    }
+
+    fn compress(&mut self, runs: &[Run]) -> Vec<u8> {
+        let ink_bits = INKS.ilog2();
+        let mut bits =
+            Bits { bytes: Vec::with_capacity(2 * runs.len() + 16), pending: 0, count: 0 };
+        bits.bytes.push(ink_bits as u8);
+        bits.write(&[INKS as u16], ink_bits + 1);
+        let (mut pixels, mut codes) = (Pixels::of(runs), Vec::with_capacity(CODES));
+        while pixels.left > 0 {
+            codes.clear();
+            self.encode(&mut pixels, &mut codes);
+            // The clear code, or after the last pixel the end code.
+            codes.push(INKS as u16 + u16::from(pixels.left == 0));
+            bits.write_widening(&codes, ink_bits);
+        }
+        bits.finish()
+    }
+}
+
+/// The pixels that are yet to be encoded.
+struct Pixels<'a> {
+    /// The present run's ink, and what is left of it. That is 0 only at the end.
+    ink: usize,
+    left: usize,
+    later: &'a [Run],
+    /// How many have been taken.
+    position: usize,
+}
+
+impl<'a> Pixels<'a> {
+    fn of(runs: &'a [Run]) -> Self {
+        let mut pixels = Self { ink: 0, left: 0, later: runs, position: 0 };
+        pixels.next_run();
+        pixels
+    }
+
+    fn take(&mut self, count: usize) {
+        (self.left, self.position) = (self.left - count, self.position + count);
+    }
+
+    /// Takes the rest of this run. False if it was the last.
+    fn next_run(&mut self) -> bool {
+        self.take(self.left);
+        let Some(run) = self.later.split_off_first() else { return false };
+        (self.ink, self.left) = (run.ink.0.into(), run.length as usize);
+        true
     }
 }
 
 /// Pixels per code since the table was cleared, and lately. A full table is
 /// kept for as long as it does half as well as it has on average.
 struct Pace {
-    start: usize,
-    position: usize,
+    pixels: usize,
     codes: usize,
     /// A decaying sum over about `RECENT` codes.
     recent: usize,
@@ -130,38 +176,55 @@ struct Pace {
 impl Pace {
     const RECENT: usize = 32;
 
-    fn from(start: usize) -> Self {
-        Self { start, position: start, codes: 0, recent: 0 }
+    fn new(pixels: usize, codes: usize) -> Self {
+        Self { pixels, codes, recent: pixels * Self::RECENT / codes }
     }
 
-    /// Notes a code that ends at this pixel.
-    fn record(&mut self, position: usize) {
-        self.recent = self.recent - self.recent / Self::RECENT + (position - self.position);
-        (self.position, self.codes) = (position, self.codes + 1);
+    /// Notes a code that ends this many pixels after the clearing.
+    fn record(&mut self, pixels: usize) {
+        self.recent = self.recent - self.recent / Self::RECENT + (pixels - self.pixels);
+        (self.pixels, self.codes) = (pixels, self.codes + 1);
     }
 
     fn has_dropped(&self) -> bool {
-        self.recent * self.codes * 2 < (self.position - self.start) * Self::RECENT
+        self.recent * self.codes * 2 < self.pixels * Self::RECENT
     }
 }
 
 struct Bits {
     bytes: Vec<u8>,
-    pending: u32,
+    pending: u64,
     count: u32,
 }
 
 impl Bits {
-    /// Writes a code as wide as the table's newest, which is what the decoder expects.
-    #[inline]
-    fn write(&mut self, code: usize, next_code: usize) {
-        self.pending |= (code as u32) << self.count;
-        self.count += (next_code - 1).ilog2() + 1;
-        // Writing too much and taking some back is quicker than a branch.
-        let whole = self.bytes.len() + self.count as usize / 8;
-        self.bytes.extend(self.pending.to_le_bytes());
-        self.bytes.truncate(whole);
-        (self.pending, self.count) = (self.pending >> (self.count & !7), self.count % 8);
+    fn write(&mut self, codes: &[u16], width: u32) {
+        let (mut pending, mut count) = (self.pending, self.count);
+        for &code in codes {
+            (pending, count) = (pending | u64::from(code) << count, count + width);
+            if count >= u32::BITS {
+                self.bytes.extend((pending as u32).to_le_bytes());
+                (pending, count) = (pending >> u32::BITS, count - u32::BITS);
+            }
+        }
+        (self.pending, self.count) = (pending, count);
+    }
+
+    /// Writes the codes that follow a clearing. Each adds an entry to the decoder's table, and
+    /// is as wide as that table's newest.
+    fn write_widening(&mut self, mut codes: &[u16], ink_bits: u32) {
+        let mut newest = (1 << ink_bits) + 1;
+        for width in ink_bits + 1..CODES.ilog2() {
+            let (narrow, wider) = codes.split_at(codes.len().min((1 << width) - newest));
+            self.write(narrow, width);
+            (codes, newest) = (wider, 1 << width);
+        }
+        self.write(codes, CODES.ilog2());
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        self.bytes.extend(&self.pending.to_le_bytes()[..self.count.div_ceil(8) as usize]);
+        self.bytes
     }
 }
 
