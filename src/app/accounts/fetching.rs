@@ -76,7 +76,7 @@ async fn fetch_account(mut fetches: Vec<Fetch>, client: Client) {
             FetchError::NotFound => first.judge_404(was_known).await,
             error => error,
         };
-        return others.into_iter().chain([first]).for_each(|fetch| fetch.fail(error.clone()));
+        return [first].into_iter().chain(others).for_each(|fetch| fetch.fail(error.clone()));
     }
     let want = first.want.clone();
     drop(first);

@@ -191,7 +191,8 @@ impl Accounts {
         if any_lacks(&wants) && once_a_minute(record, |record| &mut record.last_refresh) {
             let accounts = Arc::clone(self);
             tokio::spawn(async move {
-                accounts.update(&wants, client, Deadline::after(FETCH_TIME)).await
+                let deadline = Deadline::after(FETCH_TIME);
+                deadline.wait(accounts.update(&wants, client, deadline)).await
             });
         }
         let record = record.borrow();

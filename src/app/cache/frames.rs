@@ -1,6 +1,7 @@
 //! What viewers of the same stream share. A crowd watches the same few graphs, seconds apart.
 
 use std::{
+    hash::Hash,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -55,10 +56,16 @@ impl Frames {
         Self { frames, stages, metrics }
     }
 
-    /// The stage that another viewer holds, or else a new one.
-    pub fn stage(&self, graphs: &Graphs, options: &Options, format: Format) -> Arc<Stage> {
+    /// The stage that another viewer holds who is sent frames in the same way, or else a new one.
+    pub fn stage(
+        &self,
+        graphs: &Graphs,
+        options: &Options,
+        format: Format,
+        transport: impl Hash,
+    ) -> Arc<Stage> {
         let (scene, picture) = drawing::stage(graphs, options, format);
-        let key = digest((&scene, &picture, &options.play, format));
+        let key = digest((&scene, &picture, &options.play, format, transport));
         self.stages.get(&key).and_then(|held| held.upgrade()).unwrap_or_else(|| {
             let stage = Arc::new(Stage { scene, picture, key, last_joined: Mutex::default() });
             self.stages.insert(key, Arc::downgrade(&stage));

@@ -145,7 +145,7 @@ impl Images {
         if !matches!(format, Format::Gif | Format::Png) {
             return Ok(Arc::new(draw()));
         }
-        let work = Work::new("error", format, guess, client).behind_others();
+        let work = Work::new("error", format, guess, client);
         let briefly = deadline.no_later_than(Instant::now() + LONGEST_WAIT_FOR_ERROR);
         if let Ok(payload) = self.errors.get(key, work, briefly, draw).await {
             return Ok(payload);

@@ -28,7 +28,7 @@ const BURST_SECONDS: f64 = 2.5;
 /// The seconds of its rate that one request can get in time.
 const MAX_SECONDS_AT_ONCE: usize = 4;
 /// Even for a patient request.
-const LONGEST_QUEUEING: Duration = Duration::from_secs(5);
+const LONGEST_QUEUEING: Duration = Duration::from_secs(7);
 /// What a fetch counts for in the queue. Only its size beside the times of arrival matters.
 const FETCH_COST: Duration = Duration::from_millis(100);
 /// How often a request that waits for other fetches to end lets cheaper ones by.

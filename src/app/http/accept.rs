@@ -43,6 +43,8 @@ const BUFFER_BYTES: usize = 16 * 1024;
 const MAX_URL_BYTES: usize = 2048;
 /// Fly kills the process 5 seconds after its signal.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
+/// After the signal, for requests that have been sent but not read yet.
+const LAST_REQUESTS_TIME: Duration = Duration::from_millis(100);
 /// Between two looks for a free descriptor.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(10);
 
@@ -109,12 +111,13 @@ async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router:
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(peer));
         let (app, router) = (&app, router.clone());
-        async move {
+        // Boxed, since hyper keeps room for this future for as long as a stream runs.
+        Box::pin(async move {
             peer.begin(Phase::Answering);
             let response = answer(request, app, router).await;
             peer.await_client();
             Ok::<_, Infallible>(response)
-        }
+        })
     });
     let mut http = pin!(
         http1::Builder::new()
@@ -126,10 +129,13 @@ async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router:
     let serving = poll_fn(|context| peer.charge(|| http.as_mut().poll(context)));
     let ended = match app.shutdown.token().run_until_cancelled(serving).await {
         Some(ended) => ended,
-        None => {
-            http.as_mut().graceful_shutdown();
-            http.await
-        }
+        None => match timeout(LAST_REQUESTS_TIME, http.as_mut()).await {
+            Ok(ended) => ended,
+            Err(_) => {
+                http.as_mut().graceful_shutdown();
+                http.await
+            }
+        },
     };
     match ended {
         Err(error) if error.is_timeout() => metrics.refused(Limit::SlowRequest),

@@ -96,7 +96,7 @@ async fn in_place_of_stream(
     let image = visit
         .app
         .images
-        .game_or_graph(game, [Wait::GAME, Wait::ANSWER].map(|wait| visit.deadline(wait)))
+        .game_or_graph(game, [Wait::GAME, Wait::FIRST_FRAME].map(|wait| visit.deadline(wait)))
         .await?;
     Ok(response(visit, game, &image, Duration::ZERO))
 }

@@ -26,7 +26,6 @@ pub(super) enum Caching {
 pub(super) fn with_body(body: Body, content_type: &'static str, caching: Caching) -> Response {
     let mut response = Response::new(body);
     let headers = response.headers_mut();
-    headers.reserve(8);
     headers.insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     let cache_control = match caching {

@@ -85,21 +85,17 @@ impl Screen {
         };
         let shades = &frame.shades;
         let before = self.shown.as_deref().filter(|_| !self.stale);
-        // A whole frame is large, and sent once to each viewer.
-        let change = |encode: &mut dyn FnMut() -> Vec<u8>| match before {
-            Some(_) => shared(before, encode),
-            None => encode().into(),
-        };
         let bytes = match &mut self.encoder {
             Encoder::Gif(writer) => {
                 let is_clear = picture.colours.background == Background::Transparent;
                 let erased =
                     (self.stale && is_clear).then(|| writer.erase(picture.size(), FRAME_DELAY));
                 let note = writer.note(&frame);
-                let change = change(&mut || writer.change(picture, before, shades, FRAME_DELAY));
+                let change =
+                    shared(before, &mut || writer.change(picture, before, shades, FRAME_DELAY));
                 [&erased.unwrap_or_default()[..], &note, &change].concat().into()
             }
-            Encoder::Text(text) => change(&mut || text.change(before, shades)),
+            Encoder::Text(text) => shared(before, &mut || text.change(before, shades)),
             Encoder::Multipart => {
                 // WebKit shows a part only once it has seen the next one start.
                 let part = shared(None, &mut || part(picture, shades, PART_START));

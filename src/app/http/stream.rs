@@ -3,7 +3,11 @@
 //! All of it lives in the response body. When the viewer leaves, the body is
 //! dropped and nothing is left running; while they do not read, it is not polled.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use axum::{body::Body, http::HeaderValue, response::Response};
 use bytes::Bytes;
@@ -32,10 +36,12 @@ const LATE: Duration = Duration::from_millis(100);
 const BEHIND: Duration = Duration::from_millis(30);
 /// Days times generations that are played in passing for a viewer who resumes.
 const MAX_SKIPPED_DAYS: usize = 2_000_000;
-/// A rehearsal ends after this many frames or this much time.
-const REHEARSAL: (usize, Duration) = (100, Duration::from_millis(15));
+/// A rehearsal ends after this many frames or this much CPU time.
+const REHEARSAL: (u32, Duration) = (150, Duration::from_millis(40));
+/// Frames are sent on a beat, since many in a row take less time than each on its own.
+const BEAT_MILLIS: u128 = 10;
 /// What the timer, hyper and the kernel are taken to add to a rehearsed frame, and for each byte.
-const SENDING: (Duration, Duration) = (Duration::from_micros(25), Duration::from_nanos(2));
+const SENDING: (Duration, Duration) = (Duration::from_micros(30), Duration::from_nanos(2));
 
 pub(super) fn response(body: Body, format: Format, transport: Transport) -> Response {
     let content_type =
@@ -63,17 +69,18 @@ pub(super) async fn start(
     let (app, peer, client) = (Arc::clone(&visit.app), Arc::clone(&visit.peer), visit.client);
     let (options, shutdown) = (options.clone(), app.shutdown.token());
     let set_up = move || {
-        let screen =
-            Screen::new(app.frames.stage(&gathered.graphs, &options, format), format, transport);
+        let stage = app.frames.stage(&gathered.graphs, &options, format, transport);
+        let screen = Screen::new(stage, format, transport);
         let seat = take_seat(&app, client, &screen, &options, format, transport)?;
         let mut timeline = Timeline::streamed(&screen.stage.scene, &options.play, round);
         timeline.by_ref().take(generation).for_each(drop);
-        let game = Game { gathered, has_new_graphs: false, options, format, timeline, round };
+        let game =
+            Game { gathered, has_new_graphs: false, options, format, transport, timeline, round };
         let due = Instant::now();
         let mut viewer = Box::new(Viewer { game, screen, due, seat, client, peer, shutdown, app });
         Some((viewer.tick(), viewer))
     };
-    let worker = visit.app.workers.admit(work, visit.deadline(Wait::GAME)).await.ok()?;
+    let worker = visit.app.workers.admit(work, visit.deadline(Wait::FIRST_FRAME)).await.ok()?;
     let (first_frame, viewer) = worker.run(set_up).await.ok()??;
 
     let later_frames = stream::unfold(Some(viewer), async |viewer| viewer?.next().await);
@@ -99,10 +106,9 @@ fn take_seat(
     transport: Transport,
 ) -> Option<Seat> {
     let (stage, play) = (&screen.stage, &options.play);
-    // Whole frames push each other out of the cache, so nobody counts on finding them there.
-    let is_whole = screen.sends_whole_frames();
-    let finds_frames = stage.join() && !is_whole;
-    let kind = (format, is_whole, finds_frames, options.style, play.sparks, play.rules.game);
+    let (is_whole, follows) = (screen.sends_whole_frames(), stage.join());
+    let has_dots = stage.scene.dots;
+    let kind = (format, is_whole, follows, has_dots, play.shading, play.sparks, play.rules.game);
     let size = Size::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
 
     let rehearse = || {
@@ -110,16 +116,20 @@ fn take_seat(
         let mut timeline = Timeline::streamed(&stage.scene, play, 0);
         // The first frame is a whole picture, and says nothing about the others.
         timeline.next().map(|first| screen.show(first, None));
-        let (started, mut times) = (Instant::now(), Vec::new());
-        while times.len() < REHEARSAL.0
-            && (times.is_empty() || started.elapsed() < REHEARSAL.1)
-            && let (Some(frame), playing) = cpu_time(|| timeline.next())
+        let (mut frames, mut playing, mut drawing, mut bytes) =
+            (0, Duration::ZERO, Duration::ZERO, 0);
+        while frames < REHEARSAL.0
+            && playing + drawing < REHEARSAL.1
+            && let (Some(frame), to_play) = cpu_time(|| timeline.next())
         {
-            let (bytes, drawing) = cpu_time(|| screen.show(frame, None));
-            let sending = SENDING.0 + SENDING.1 * bytes.len() as u32;
-            times.push(playing + sending + if finds_frames { Duration::ZERO } else { drawing });
+            let (sent, to_draw) = cpu_time(|| screen.show(frame, None));
+            (frames, bytes) = (frames + 1, bytes + sent.len() as u32);
+            (playing, drawing) = (playing + to_play, drawing + to_draw);
         }
-        times.iter().sum::<Duration>().checked_div(times.len() as u32).unwrap_or(SENDING.0)
+        // Whole frames push each other out of the cache, so nobody counts on finding them there.
+        let finds_frames = follows && !is_whole;
+        let total = playing + drawing * u32::from(!finds_frames) + SENDING.1 * bytes;
+        SENDING.0 + total / frames.max(1)
     };
     app.viewers.seat(client, size, play.delay, rehearse)
 }
@@ -131,6 +141,7 @@ struct Game {
     has_new_graphs: bool,
     options: Options,
     format: Format,
+    transport: Transport,
     timeline: Timeline,
     round: usize,
 }
@@ -169,7 +180,7 @@ impl Viewer {
 
     /// Waits until the next frame is due. False if the stream is to end instead.
     async fn wait(&mut self) -> bool {
-        if self.shutdown.run_until_cancelled(sleep_until(self.due)).await.is_none() {
+        if self.shutdown.run_until_cancelled(sleep_until(next_beat(self.due))).await.is_none() {
             return false;
         }
         if self.due.elapsed() < BEHIND {
@@ -191,18 +202,30 @@ impl Viewer {
     }
 
     fn next_frame(&mut self) -> Frame {
-        let Game { gathered, has_new_graphs, options, format, timeline, round } = &mut self.game;
+        let Game { gathered, has_new_graphs, options, format, transport, timeline, round } =
+            &mut self.game;
         loop {
             if let Some(frame) = timeline.next() {
                 return frame;
             }
             if std::mem::take(has_new_graphs) {
-                self.screen.try_stage(self.app.frames.stage(&gathered.graphs, options, *format));
+                self.screen.try_stage(self.app.frames.stage(
+                    &gathered.graphs,
+                    options,
+                    *format,
+                    *transport,
+                ));
             }
             *round += 1;
             *timeline = Timeline::streamed(&self.screen.stage.scene, &options.play, *round);
         }
     }
+}
+
+fn next_beat(time: Instant) -> Instant {
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let millis = (time - *FIRST).as_millis().next_multiple_of(BEAT_MILLIS);
+    *FIRST + Duration::from_millis(millis as u64)
 }
 
 /// Counting from when a frame was due avoids drift. After a stall it counts from now, to avoid a burst.

@@ -21,7 +21,7 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
-    const SAMPLES: u8 = 8;
+    const SAMPLES: u8 = 16;
 
     pub fn add(&mut self, sample: f64) {
         self.samples = (self.samples + 1).min(Self::SAMPLES);

@@ -18,12 +18,14 @@ impl Wait {
     /// An image or a page.
     pub const ANSWER: Self = Self::millis(3250, 1500);
     pub const ERROR: Self = Self::millis(3350, 1700);
-    /// A stream's first frame, or without a seat the finite game. The graph alone comes after.
-    pub const GAME: Self = Self::millis(2250, 1200);
+    /// The finite game, for a viewer without a seat. The graph alone comes after.
+    pub const GAME: Self = Self::millis(2000, 1200);
     /// HEAD answers at once, so it reports only what the forge says within this.
     pub const CALENDARS_FOR_HEAD: Self = Self::millis(250, 250);
-    /// A browser is patient, so it gets the outcome of a fetch that takes as long as one may.
-    pub const CALENDARS_FOR_STREAM: Self = Self::millis(16_000, 1000);
+    /// A browser is patient. It gets the outcome of a fetch that takes as long as one may, and a
+    /// late picture rather than an error.
+    pub const CALENDARS_FOR_STREAM: Self = Self::millis(18_000, 1000);
+    pub const FIRST_FRAME: Self = Self::millis(10_000, 1500);
 
     const fn millis(after_arrival: u64, after_signal: u64) -> Self {
         Self {

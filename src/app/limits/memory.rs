@@ -23,9 +23,9 @@ pub(crate) struct Budget {
 /// A cache's part of the budget, in 64ths.
 #[derive(Clone, Copy)]
 pub(crate) enum Share {
-    Images = 27,
-    Frames = 15,
-    Accounts = 10,
+    Images = 30,
+    Frames = 10,
+    Accounts = 12,
     /// Names that have given no calendar.
     Strangers = 3,
     ErrorImages = 2,

@@ -19,12 +19,12 @@ const LATE_STREAMS_AT_ONCE: usize = 32;
 /// Shares of all cores that streams have booked. Past the first, the workers yield to them. New
 /// seats may fill the second, and past the third, late streams are ended.
 const BUSY: f64 = 0.25;
-const MAX_BOOKED: f64 = 0.8;
-const OVERLOADED: f64 = 0.95;
+const MAX_BOOKED: f64 = 0.85;
+const OVERLOADED: f64 = 1.0;
 /// The share of [`MAX_BOOKED`] that one client may have, if clients are limited at all.
 const MAX_BOOKED_BY_ONE: f64 = 0.25;
-/// A booking is corrected after this many frames, or as soon as they have used up its time.
-const FRAMES_MEASURED: u32 = 64;
+/// A booking is corrected after about a lively round, in which costly and cheap frames even out.
+const MEASURED_FOR: Duration = Duration::from_secs(24);
 /// A frame that takes longer is drawn off the reactor.
 const LONGEST_LIGHT_FRAME: Duration = Duration::from_millis(1);
 
@@ -93,9 +93,12 @@ impl Viewers {
         }
     }
 
-    /// Whether the numbers of viewers allow one more.
+    /// Whether one more viewer of a fraction of the average cost would fit. That spares a full
+    /// server the work of finding out what each newcomer costs.
     pub fn has_room_for(&self, client: Client) -> bool {
-        self.check(&self.seated.lock(), client, 0.0).is_some()
+        let seated = self.seated.lock();
+        let average = seated.all.cores / seated.all.seats.max(1) as f64;
+        self.check(&seated, client, average / 4.0).is_some()
     }
 
     /// A seat, if there is room for a stream with frames of this size. Until enough such streams
@@ -179,7 +182,9 @@ impl Seat {
     /// Notes the CPU time that one more frame took, to draw and to send.
     pub fn worked(&mut self, time: Duration) {
         (self.frames, self.spent) = (self.frames + 1, self.spent + time);
-        if self.frames < FRAMES_MEASURED && self.spent < self.booked * FRAMES_MEASURED {
+        // Frames that take half as much again, beyond the odd slow one, correct it sooner.
+        let is_far_over = self.spent > self.booked * (self.frames * 3 / 2 + 16);
+        if self.between_frames * self.frames < MEASURED_FOR && !is_far_over {
             return;
         }
         let (before, measured) = (self.cores(), self.spent / self.frames);
@@ -189,7 +194,7 @@ impl Seat {
     }
 
     /// Whether a stream that is late should end, so that the others can be on time again:
-    /// together they have come to need nearly all there is, and it is among the costlier.
+    /// together they have come to need all there is, and it is among the costlier.
     pub fn must_make_room(&self) -> bool {
         let all = self.viewers.seated.lock().all;
         let must = all.cores > self.viewers.cores * OVERLOADED
@@ -224,7 +229,7 @@ mod tests {
     }
 
     fn play(seat: &mut Seat, frame: Duration) {
-        (0..FRAMES_MEASURED).for_each(|_| seat.worked(frame));
+        (0..MEASURED_FOR.as_secs()).for_each(|_| seat.worked(frame));
     }
 
     #[test]

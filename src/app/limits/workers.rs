@@ -4,14 +4,17 @@
 use std::{
     hash::Hash,
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 
 use parking_lot::Mutex;
-use tokio::time::Instant;
+use tokio::{
+    runtime::{Builder, Handle, Runtime},
+    time::Instant,
+};
 
 use super::{
     Client, Deadline, cores,
@@ -25,6 +28,19 @@ const LONGEST_QUICK_WORK: Duration = Duration::from_millis(40);
 /// Work must begin this many times its expected duration before its deadline, and `SLACK` more.
 const SAFETY_FACTOR: f64 = 2.0;
 const SLACK: Duration = Duration::from_millis(30);
+
+/// The threads that are used while streams are busy. A thread's priority cannot be raised again,
+/// so they are pools of their own.
+static NICER_THREADS: LazyLock<Runtime> = LazyLock::new(|| threads_nicer_by(10));
+static NICEST_THREADS: LazyLock<Runtime> = LazyLock::new(|| threads_nicer_by(19));
+
+fn threads_nicer_by(_niceness: i32) -> Runtime {
+    let mut builder = Builder::new_current_thread();
+    // Only Linux gives a thread a niceness of its own.
+    #[cfg(target_os = "linux")]
+    builder.on_thread_start(move || _ = rustix::process::nice(_niceness));
+    builder.build().expect("it has no driver that could fail")
+}
 
 /// A piece of work, before it begins.
 #[derive(Clone, Copy)]
@@ -52,8 +68,7 @@ struct Lane {
     queue: Arc<Queue>,
     /// Time on the clock over CPU time. It is above 1 when other threads want the cores too.
     slowdown: Mutex<Mean>,
-    /// How much nicer its threads are while streams are busy.
-    niceness: i32,
+    beside_streams: &'static LazyLock<Runtime>,
 }
 
 pub(crate) struct Workers {
@@ -74,18 +89,27 @@ pub(crate) struct Worker {
 
 impl Workers {
     pub fn new() -> Arc<Self> {
-        let lane =
-            |niceness| Lane { queue: Queue::new(cores()), slowdown: Mutex::default(), niceness };
+        let lane = |beside_streams| Lane {
+            queue: Queue::new(cores()),
+            slowdown: Mutex::default(),
+            beside_streams,
+        };
         let (costs, streams_are_busy) = Default::default();
-        Arc::new(Self { quick: lane(10), slow: lane(19), costs, streams_are_busy })
+        Arc::new(Self {
+            quick: lane(&NICER_THREADS),
+            slow: lane(&NICEST_THREADS),
+            costs,
+            streams_are_busy,
+        })
     }
 
     pub(super) fn yield_to_streams(&self, are_busy: bool) {
         self.streams_are_busy.store(are_busy, Ordering::Relaxed);
     }
 
-    fn lane(&self, cost: Duration) -> &Lane {
-        if cost > LONGEST_QUICK_WORK { &self.slow } else { &self.quick }
+    /// Work that can be done without never takes a quick thread from a README.
+    fn lane(&self, work: Work, cost: Duration) -> &Lane {
+        if cost > LONGEST_QUICK_WORK || work.behind_others { &self.slow } else { &self.quick }
     }
 
     /// Waits for a thread for as long as the work could still end in time. A free one is never
@@ -96,7 +120,7 @@ impl Workers {
         deadline: Deadline<'_>,
     ) -> Result<Worker, ServiceError> {
         let (cost, queued) = (self.costs.estimate(work.size), Instant::now());
-        let lane = self.lane(cost);
+        let lane = self.lane(work, cost);
         let slowdown = lane.slowdown.lock().get().unwrap_or(1.0);
         let start_by = deadline.to_start(cost.mul_f64(slowdown * SAFETY_FACTOR) + SLACK);
         let Work { client, behind_others, size, .. } = work;
@@ -123,18 +147,18 @@ impl Worker {
         self,
         task: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ServiceError> {
+        let threads = match self.workers.streams_are_busy.load(Ordering::Relaxed) {
+            true => self.workers.lane(self.work, self.cost).beside_streams.handle().clone(),
+            false => Handle::current(),
+        };
         let span = tracing::Span::current();
-        let running = tokio::task::spawn_blocking(move || span.in_scope(|| self.measure(task)));
+        let running = threads.spawn_blocking(move || span.in_scope(|| self.measure(task)));
         running.await.map_err(|_| ServiceError::Internal)
     }
 
-    fn measure<T: Send>(self, task: impl FnOnce() -> T + Send) -> T {
-        let (lane, started) = (self.workers.lane(self.cost), Instant::now());
-        let (outcome, cpu) = if self.workers.streams_are_busy.load(Ordering::Relaxed) {
-            nicely(lane.niceness, || cpu_time(task))
-        } else {
-            cpu_time(task)
-        };
+    fn measure<T>(self, task: impl FnOnce() -> T) -> T {
+        let (lane, started) = (self.workers.lane(self.work, self.cost), Instant::now());
+        let (outcome, cpu) = cpu_time(task);
         self.workers.costs.learn(self.work.size, cpu);
         // A single pause would swamp the ratio for shorter work.
         if cpu >= Duration::from_millis(1) {
@@ -144,24 +168,6 @@ impl Worker {
         tracing::debug!(work, ?waited, ?cpu, estimate = ?self.cost, "worked");
         outcome
     }
-}
-
-/// Works at a lower priority. That cannot be raised again, hence a thread of its own.
-#[cfg(target_os = "linux")]
-fn nicely<T: Send>(niceness: i32, work: impl FnOnce() -> T + Send) -> T {
-    let span = tracing::Span::current();
-    let politely = || {
-        let _ = rustix::process::nice(niceness);
-        span.in_scope(work)
-    };
-    std::thread::scope(|scope| scope.spawn(politely).join())
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-/// Only Linux gives a thread a niceness of its own.
-#[cfg(not(target_os = "linux"))]
-fn nicely<T>(_: i32, work: impl FnOnce() -> T) -> T {
-    work()
 }
 
 #[cfg(test)]

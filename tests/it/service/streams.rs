@@ -49,7 +49,7 @@ async fn viewers_share_frames_only_where_their_pictures_are_the_same() {
                 webkit.more().await.unwrap();
             }
             assert_eq!(parts(&webkit.body)[1].levels(&year, look), year.generations(2)[1]);
-            viewers.push(viewer);
+            viewers.extend([viewer, webkit]);
         }
     }
     assert!(server.metric(hits).await >= 16);
