@@ -1,6 +1,7 @@
 //! `/{user}.txt`, read back through a terminal emulator.
 
 use jiff::civil::date;
+use quadlife::{Calendar, Format, Options, render};
 use vt100::{Color, Screen};
 
 use crate::support::{
@@ -176,4 +177,13 @@ async fn a_replay_starts_from_the_new_graph_with_its_own_labels() {
     })
     .await;
     assert!(frames(&stream.body, 80, 24)[0].contents_formatted() != still);
+}
+
+/// The routes and git check names as they come in, but the library takes any.
+#[test]
+fn a_name_never_becomes_an_escape_sequence() {
+    let options = Options::from_query("caption&frames=1").unwrap();
+    let text = render("a\x1b[5mb\u{9b}c\x07d\ne", &Calendar::demo(), &options, Format::Text);
+    let screens = frames(&text, 80, 24);
+    assert!(screens.len() == 1 && screens[0].contents().contains(" a[5mbcde · "));
 }
