@@ -14,6 +14,7 @@ mod sources;
 #[allow(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
+mod text;
 
 use support::{shared, year::Year};
 
@@ -31,6 +32,7 @@ const NAMES: &[&str] = &[
     "lively",
     "fireflies",
     "reader",
+    "text",
     "crowd",
     "seats",
     "small",
@@ -85,6 +87,7 @@ async fn main() {
             "lively" => lively::costs("style=lively").await,
             "fireflies" => lively::costs("style=fireflies").await,
             "reader" => reader::reader(),
+            "text" => text::text().await,
             "crowd" => crowd::crowd().await,
             "seats" => crowd::seats().await,
             "small" => crowd::small().await,
