@@ -59,7 +59,7 @@ pub(crate) fn stage(graphs: &Graphs, options: &Options, format: Format) -> (Arc<
     (Arc::new(scene), picture)
 }
 
-/// A sentence on each place where a picture leaves characters of a name out.
+/// A sentence on each place where a picture cannot say what it was given.
 pub(crate) fn warnings(graphs: &Graphs, options: &Options, format: Format) -> Vec<String> {
     let people = graphs.people(&options.span);
     let unspelt = options.scene.wording(&people).left_unspelt(&options.scene.message);
@@ -71,10 +71,7 @@ pub(crate) fn warnings(graphs: &Graphs, options: &Options, format: Format) -> Ve
     }
     let places = [
         (unspelt, "The message leaves out what cells cannot spell"),
-        (
-            unprinted,
-            "The picture's font lacks these, so it has Latin letters or nothing for them, and only an SVG can show them",
-        ),
+        (unprinted, "Only an SVG can show these characters, so they are romanised or left out"),
     ];
     let sentence = |(mut characters, what): (Vec<char>, &str)| {
         characters.sort_unstable();
@@ -82,7 +79,10 @@ pub(crate) fn warnings(graphs: &Graphs, options: &Options, format: Format) -> Ve
         let names: Vec<String> = characters.into_iter().map(named).collect();
         (!names.is_empty()).then(|| format!("{what}: {}", names.join(", ")))
     };
-    places.into_iter().filter_map(sentence).collect()
+    let misspelt = options.scene.message.unknown_placeholder().map(|word| {
+        format!("The message spells {word} as it stands: only {{name}} and {{total}} are filled in")
+    });
+    places.into_iter().filter_map(sentence).chain(misspelt).collect()
 }
 
 /// One file, yet to be drawn. It holds only what changes the file's bytes, so it is a cache key.

@@ -8,7 +8,7 @@ use crate::{art::options::PARAMETERS, text::quoted};
 /// `color_dots`. The first row that fits decides.
 const SYNONYMS: [(&str, &[&str]); 14] = [
     ("background", &["background", "bg"]),
-    ("dot_palette", &["dot"]),
+    ("dot_palette", &["dot", "snake"]),
     ("palette", &["color", "colors", "colour", "colours"]),
     ("tz", &["timezone", "zone", "utc", "offset"]),
     ("delay", &["duration", "fps", "interval", "speed"]),

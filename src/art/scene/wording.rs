@@ -19,6 +19,16 @@ pub(crate) enum Message {
     Own(String),
 }
 
+impl Message {
+    /// A word in braces that is no placeholder, and so is spelt as it stands.
+    pub fn unknown_placeholder(&self) -> Option<&str> {
+        let Self::Own(text) = self else { return None };
+        let in_braces = |(start, _)| Some(&text[start..=start + text[start..].find('}')?]);
+        let is_unknown = |word: &&str| word.len() > 2 && ![NAME, TOTAL].contains(word);
+        text.match_indices('{').filter_map(in_braces).find(is_unknown)
+    }
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

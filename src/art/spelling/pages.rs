@@ -4,11 +4,26 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::letter::{ACCENT_ROW, BELOW_ROW, Column, GAP_ROW, LETTER_ROWS, Letter, letters};
 
-/// The ways to set a text, from the best: cells to each cell of a glyph, and whether it is narrow.
-const SIZES: [(usize, bool); 4] = [(3, false), (2, false), (1, false), (1, true)];
-/// Columns between letters, and between words.
-const LETTER_GAP: usize = 1;
-const WORD_GAP: usize = 3;
+/// A way to set a text.
+#[derive(Clone, Copy)]
+struct Face {
+    /// Cells across for each cell of a glyph.
+    zoom: usize,
+    narrow: bool,
+    /// A glyph's columns between letters.
+    letter_gap: usize,
+}
+
+/// From the easiest to read over a busy graph.
+const FACES: [Face; 5] = [
+    Face { zoom: 3, narrow: false, letter_gap: 1 },
+    Face { zoom: 2, narrow: false, letter_gap: 1 },
+    Face { zoom: 1, narrow: false, letter_gap: 2 },
+    Face { zoom: 1, narrow: false, letter_gap: 1 },
+    Face { zoom: 1, narrow: true, letter_gap: 1 },
+];
+/// The columns that a space adds between two letters.
+const SPACE: usize = 2;
 /// Rows between lines where there is room. Otherwise there is one.
 const LINE_GAP: usize = 2;
 /// A word that is too long for a line may be broken after one of these.
@@ -31,7 +46,7 @@ impl Page {
 /// The text, centred on as few pages as it can be. Characters without a glyph are left out.
 /// A board that is too small for a letter gets no page.
 pub(crate) fn typeset(text: &str, columns: usize, rows: usize) -> Vec<Page> {
-    let settings = SIZES.into_iter().filter_map(|size| Setting::new(text, size, columns, rows));
+    let settings = FACES.into_iter().filter_map(|face| Setting::new(text, face, columns, rows));
     let best =
         settings.min_by_key(|setting| (setting.overflow(), setting.cuts, setting.pages().count()));
     best.iter().flat_map(|best| best.pages().map(|lines| best.draw(lines, columns, rows))).collect()
@@ -39,9 +54,9 @@ pub(crate) fn typeset(text: &str, columns: usize, rows: usize) -> Vec<Page> {
 
 type Line = Vec<Column>;
 
-/// A text in lines, at one size. Its lengths count a glyph's cells.
+/// A text in lines, in one face. Its lengths count a glyph's cells.
 struct Setting {
-    zoom: usize,
+    face: Face,
     columns: usize,
     /// The bits of a [`Column`] that each line shows, from the top.
     line_rows: Vec<usize>,
@@ -52,39 +67,47 @@ struct Setting {
 }
 
 impl Setting {
-    fn new(text: &str, (zoom, narrow): (usize, bool), columns: usize, rows: usize) -> Option<Self> {
-        let (columns, rows) = (columns / zoom, rows / zoom);
+    fn new(text: &str, face: Face, columns: usize, rows: usize) -> Option<Self> {
+        let (columns, rows) = (columns / face.zoom, rows / face.zoom);
         if columns < MIN_COLUMNS || rows < LETTER_ROWS.len() {
             return None;
         }
-        let spelt = |word: &str| word.nfc().filter_map(|c| letters(c, narrow)).flatten().collect();
+        let spelt =
+            |word: &str| word.nfc().filter_map(|c| letters(c, face.narrow)).flatten().collect();
         let words: Vec<Vec<Letter>> = text.split_whitespace().map(spelt).collect();
         let line_rows = line_rows(&words.concat(), rows);
         let lines_a_page = (rows + 1) / (line_rows.len() + 1);
         let mut setting =
-            Self { zoom, columns, line_rows, lines_a_page, lines: Vec::new(), cuts: 0 };
+            Self { face, columns, line_rows, lines_a_page, lines: Vec::new(), cuts: 0 };
         words.iter().filter(|word| !word.is_empty()).for_each(|word| setting.add_word(word));
         Some(setting)
     }
 
     fn add_word(&mut self, word: &[Letter]) {
-        let whole = joined(word);
+        let (whole, gap) = (self.joined(word), self.face.letter_gap);
         if whole.len() <= self.columns {
-            return self.add(whole, WORD_GAP);
+            return self.add(whole, gap + SPACE);
         }
         let parts = word.split_inclusive(|letter| JOINTS.contains(&letter.character));
         let pieces: Vec<Line> = parts.flat_map(|part| self.over_lines(part)).collect();
         self.cuts += pieces.len() - 1;
         for (place, piece) in pieces.into_iter().enumerate() {
-            self.add(piece, if place == 0 { WORD_GAP } else { LETTER_GAP });
+            self.add(piece, if place == 0 { gap + SPACE } else { gap });
         }
     }
 
     /// The letters in even pieces that fit the lines of one page, or else whole.
     fn over_lines(&self, letters: &[Letter]) -> Vec<Line> {
-        let in_pieces = |count: usize| letters.chunks(letters.len().div_ceil(count)).map(joined);
+        let in_pieces = |count: usize| {
+            letters.chunks(letters.len().div_ceil(count)).map(|piece| self.joined(piece))
+        };
         let fits = |&count: &usize| in_pieces(count).all(|piece| piece.len() <= self.columns);
         in_pieces((1..=self.lines_a_page).find(fits).unwrap_or(1)).collect()
+    }
+
+    fn joined(&self, letters: &[Letter]) -> Line {
+        let columns: Vec<&[Column]> = letters.iter().map(|letter| &letter.columns[..]).collect();
+        columns.join(&vec![0; self.face.letter_gap][..])
     }
 
     /// Puts a piece on the last line, this far from what is there, or else on a new line.
@@ -100,7 +123,7 @@ impl Setting {
 
     /// The columns that have to scroll into view.
     fn overflow(&self) -> usize {
-        self.lines.iter().map(|line| line.len().saturating_sub(self.columns) * self.zoom).sum()
+        self.lines.iter().map(|line| line.len().saturating_sub(self.columns) * self.face.zoom).sum()
     }
 
     /// A line that scrolls has a page to itself.
@@ -110,7 +133,7 @@ impl Setting {
     }
 
     fn draw(&self, lines: &[Line], columns: usize, rows: usize) -> Page {
-        let zoom = self.zoom;
+        let zoom = self.face.zoom;
         let line_height = self.line_rows.len() * zoom;
         let height_with = |gap: usize| lines.len() * (line_height + gap) - gap;
         let gap = if height_with(LINE_GAP * zoom) <= rows { LINE_GAP * zoom } else { zoom };
@@ -128,11 +151,6 @@ impl Setting {
         }
         Page { width, cells }
     }
-}
-
-fn joined(letters: &[Letter]) -> Line {
-    let columns: Vec<&[Column]> = letters.iter().map(|letter| &letter.columns[..]).collect();
-    columns.join(&[0; LETTER_GAP][..])
 }
 
 /// The letters' own rows, and as many of their marks' as there is room for.

@@ -119,7 +119,7 @@ fn an_unknown_parameter_is_named_with_the_nearest_and_left_out() {
         ("week-start", "week_start"),
         ("gen", "generation"),
         ("color_dots", "palette"),
-        ("color_snake", "palette"),
+        ("color_snake", "dot_palette"),
         ("color_background", "background"),
         ("speed", "delay"),
         ("timezone", "tz"),

@@ -19,13 +19,13 @@ const INTO_THE_CORNER: [usize; 2] = [CORNER[0] - 4, CORNER[1] - 4];
 
 #[rustfmt::skip]
 const ADA: [&str; 7] = [
-    "..............",
-    ".##..###...##.",
-    "#..#.#..#.#..#",
-    "####.#..#.####",
-    "#..#.#..#.#..#",
-    "#..#.###..#..#",
-    "..............",
+    "................",
+    ".##...###....##.",
+    "#..#..#..#..#..#",
+    "####..#..#..####",
+    "#..#..#..#..#..#",
+    "#..#..###...#..#",
+    "................",
 ];
 
 fn assert_fireflies(name: &str, year: &Year) {
@@ -47,7 +47,7 @@ fn assert_fireflies(name: &str, year: &Year) {
     let with_news = (1..dots.len()).filter(has_news).count() as f64 / dots.len() as f64;
     assert!(with_news >= 0.85, "{name}: {with_news}");
 
-    let centred = ADA.map(|row| format!("{}{row}{}", ".".repeat(19), ".".repeat(20)));
+    let centred = ADA.map(|row| format!("{}{row}{}", ".".repeat(18), ".".repeat(19)));
     assert_eq!(film.pages(), [centred], "{name}");
 
     let svg = gzip(&draw(year, "style=fireflies", Format::Svg));

@@ -17,17 +17,18 @@ fn film(user: &str, query: &str, size: [usize; 2]) -> Film {
     Film::decode(&gif, CORNER, 1, size)
 }
 
-/// The pages that stand still on a year's board, each cut down to its letters.
+/// The pages that stand still on a year's board, each without its empty margins and columns.
 fn spelt(query: &str) -> Vec<Vec<String>> {
     film("ada", query, [53, 7]).pages().iter().map(|page| trimmed(page)).collect()
 }
 
 fn trimmed(page: &[String]) -> Vec<String> {
-    let left = page.iter().filter_map(|row| row.find('#')).min().unwrap();
-    let right = page.iter().filter_map(|row| row.rfind('#')).max().unwrap();
+    let is_used = |x: usize| page.iter().any(|row| row.as_bytes()[x] == b'#');
     let top = page.iter().position(|row| row.contains('#')).unwrap();
     let bottom = page.iter().rposition(|row| row.contains('#')).unwrap();
-    page[top..=bottom].iter().map(|row| row[left..=right].to_owned()).collect()
+    let used =
+        |row: &String| row.char_indices().filter(|(x, _)| is_used(*x)).map(|c| c.1).collect();
+    page[top..=bottom].iter().map(used).collect()
 }
 
 #[test]
@@ -43,13 +44,13 @@ fn a_long_message_comes_in_pages_broken_at_its_spaces() {
 fn digits_hyphens_and_accents_are_spelt() {
     #[rustfmt::skip]
     let expected = [
-        "..##.........#..#.....",
-        "......................",
-        "####.....###..##...###",
-        "#..........#.#..#.#...",
-        "###..###.###.#..#..##.",
-        "#........#...#..#....#",
-        "####.....###..##..###.",
+        "..##......#..#....",
+        "..................",
+        "####...###.##..###",
+        "#........##..##...",
+        "###.#######..#.##.",
+        "#......#..#..#...#",
+        "####...###.##.###.",
     ];
     assert_eq!(spelt("message=é-2ös"), [expected]);
     assert_eq!(spelt("message=e%CC%81-2o%CC%88s"), [expected]);
@@ -125,6 +126,17 @@ fn the_name_and_the_total_stand_in_a_message() {
     let days = Year::of("ada").levels.bytes().filter(|&level| level != b'0').count();
     assert_eq!(spelt("title=Bo&message={name}: {total}"), spelt(&format!("message=Bo: {days}")));
     assert_eq!(spelt("title={total}"), spelt("title=x&message={TOTAL}"));
+}
+
+#[test]
+fn a_misspelt_placeholder_and_colours_for_no_dots_get_a_warning() {
+    let warned = |query: &str| {
+        let arguments = ["render", "-/demo", "-o", "-", "--format", "png", "--query", query];
+        String::from_utf8(quadlife().args(arguments).output().unwrap().stderr).unwrap()
+    };
+    assert!(warned("message={name} is {Total}").contains("{Total}"));
+    assert!(warned("dot_palette=red-tan-red-tan").contains("style=fireflies"));
+    assert_eq!(warned("dots&dot_palette=red-tan-red-tan&message={name} {total} {}"), "");
 }
 
 #[test]

@@ -19,7 +19,7 @@ type Board = Vec<Vec<u8>>;
 /// Where the first cell is, with the labels and the padding of the lively styles.
 const CORNER: [usize; 2] = [24 + 8, 15 + 8];
 /// The default theme's dots, from just dead to newborn.
-const DOTS: [u32; 4] = [0xfb923c, 0xf43f5e, 0xc026d3, 0x6d28d9];
+const DOTS: [u32; 4] = [0xfb923c, 0xf43f5e, 0xe0189c, 0xa50ff0];
 
 fn draw(year: &Year, query: &str, format: Format) -> Vec<u8> {
     render("ada", &year.calendar(), &Options::from_query(query).unwrap(), format)

@@ -72,6 +72,9 @@ impl Output {
         options: &Options,
         file_type: FileType,
     ) -> anyhow::Result<()> {
+        if options.look.dot_palette.is_some() && !options.scene.dots {
+            eprintln!("warning: dot_palette has no effect without dots or style=fireflies.");
+        }
         // A video is lettered as a GIF is.
         let format = if let FileType::Served(format) = file_type { format } else { Format::Gif };
         for warning in warnings(graphs, options, format) {

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Generations of the graph's own game between the opening front and one person's message.
-const LEAD: usize = 8;
+const LEAD: usize = 2;
 /// Generations in which the letters come alive undisturbed, by sparks or by the closing front.
 const AFTERLIFE: usize = 8;
 /// In a short round a message leaves the game a third of the time, up to this many generations.

@@ -11,7 +11,7 @@ use crate::art::{
 const FIRST_WIPE: Duration = Duration::from_millis(1700);
 const LATER_WIPE: Duration = Duration::from_millis(480);
 /// How long the last page stands still, and any other.
-const LAST_STAY: Duration = Duration::from_millis(1700);
+const LAST_STAY: Duration = Duration::from_millis(1900);
 const STAY: Duration = Duration::from_millis(1250);
 /// A page scrolls by a column in this time, or faster if it would take longer than `MAX_SCROLL`.
 const COLUMN_TIME: Duration = Duration::from_millis(80);

@@ -145,6 +145,17 @@ fn the_top_authors_play_by_their_mapped_names_without_bots() {
 }
 
 #[test]
+fn two_contestants_with_one_address_get_a_hint_at_the_mailmap() {
+    let (folder, mut history) = (Folder::with(&[]), History::default());
+    for author in ["Ada <ada@example.org>", "ada <ADA@example.org>", "Bea <bea@example.org>"] {
+        history.commit("main", author, 1_680_000_000, "+0000");
+    }
+    history.create(&folder.path("api"));
+    let warning = render(&folder, "api", "--year 2023 --top 3").messages;
+    assert!(warning.contains(r#""Ada" and "ada" have the same address. A .mailmap"#), "{warning}");
+}
+
+#[test]
 fn a_name_that_runs_leftwards_leaves_the_count_after_it_in_place() {
     let folder = Folder::with(&[]);
     let mut history = History::default();

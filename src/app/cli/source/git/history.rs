@@ -39,6 +39,10 @@ impl Author {
         self.signature.contains(&caseless(text.trim()))
     }
 
+    pub fn address(&self) -> &str {
+        self.signature.rsplit_once('<').map_or("", |(_, address)| address.trim_end_matches('>'))
+    }
+
     pub fn is_bot(&self) -> bool {
         let words = words(&self.name);
         self.matches("[bot]")

@@ -3,7 +3,13 @@
 mod history;
 mod repository;
 
-use std::{cmp::Reverse, ops::RangeInclusive, path::PathBuf, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+    path::PathBuf,
+    sync::Arc,
+};
 
 use anyhow::{bail, ensure};
 use clap::{builder::NonEmptyStringValueParser, value_parser};
@@ -88,6 +94,8 @@ impl Commits {
             span::in_words(&shown),
             ranked.len()
         );
+        let names: Vec<&str> = ranked.iter().take(top.into()).map(|(name, _)| *name).collect();
+        warn_of_aliases(&authors, &names);
         let rivals = ranked.iter().take(top.into()).map(|(name, commits)| graph(name, commits));
         let mut rivals: Vec<Graph> = rivals.collect::<Result<_, _>>()?;
         Ok(Graphs { own: rivals.remove(0), with: Vec::new(), vs: rivals })
@@ -149,6 +157,20 @@ fn ranked<'a>(authors: &'a [Author], days: &RangeInclusive<Date>) -> Vec<(&'a st
         history::by_name(authors.iter().filter(takes_part)).into_iter().collect();
     people.sort_by_cached_key(|(_, commits)| Reverse(commits.total(days)));
     people
+}
+
+/// Two contestants with one address are probably one person.
+fn warn_of_aliases(authors: &[Author], contestants: &[&str]) {
+    let mut names_by_address = BTreeMap::<&str, BTreeSet<&str>>::new();
+    for author in authors.iter().filter(|author| contestants.contains(&&*author.name)) {
+        names_by_address.entry(author.address()).or_default().insert(&author.name);
+    }
+    names_by_address.remove("");
+    let aliases: BTreeSet<_> = names_by_address.into_values().filter(|n| n.len() > 1).collect();
+    for names in aliases {
+        let names = names.into_iter().map(quoted).collect::<Vec<_>>().join(" and ");
+        eprintln!("warning: {names} have the same address. A .mailmap makes them one author.");
+    }
 }
 
 /// "2015, 2019-2021", as `--year` takes them.
