@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::civil::date;
 use quadlife::{Format, Options};
 
-use super::{CORNER, DOTS, Film, board_in, draw, weeks};
+use super::{CORNER, DOTS, Film, board_in, draw, served, weeks};
 use crate::support::{
     gzip,
     picture::{Gif, LIGHT, Picture},
@@ -153,7 +153,8 @@ async fn every_board_shows_the_same_frame_as_a_gif_a_png_and_a_stream() {
     let (_forge, server) = start(&[]).await;
     for board in ["layout=split", "layout=square", "months=3", "year=2018-2019", "vs=grace"] {
         let query = format!("style=fireflies&scale=1&generation=47&{board}");
-        let get = async |format: &str| server.get(&format!("/ada.{format}?{query}&camo")).await;
+        let get =
+            async |format: &str| served(&server, &format!("/ada.{format}?{query}&camo")).await;
         let still = Picture::from_png(&get("png").await.body);
         assert!(get("gif").await.gif().pictures[47] == still, "{board}");
         let resume = [("x-quadlife-resume", "0 47")];
@@ -177,7 +178,7 @@ async fn the_automatic_layout_is_the_one_with_the_largest_cells() {
         ("canvas=600x600&year=2018-2019", "calendar"),
     ] {
         let get = async |format: &str, layout: &str| {
-            let reply = server.get(&format!("/ada.{format}?{query}&layout={layout}")).await;
+            let reply = served(&server, &format!("/ada.{format}?{query}&layout={layout}")).await;
             assert_eq!(reply.outcome(), (200, ""), "{query}");
             reply
         };

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, time::Duration};
 use quadlife::{Format, Options, render};
 use serde_json::{Value, json};
 
-use super::{CORNER, Film, draw, next, play};
+use super::{CORNER, Film, draw, next, play, served};
 use crate::support::{quadlife, server::start, year::Year};
 
 /// The contestants' colours on a light page.
@@ -200,7 +200,7 @@ async fn a_contests_result_agrees_with_its_scores_and_with_the_name_that_is_spel
             let look = "style=fireflies&labels=no&scale=1&camo";
             format!("/{}.{format}?vs={rivals}&{look}&{more}", people[0])
         };
-        let answer = server.get(&path("json", "")).await.json();
+        let answer = served(&server, &path("json", "")).await.json();
         let (result, at) = (&answer["result"], answer["result"]["generation"].as_u64().unwrap());
         let score = |name: &&str| answer["scores"][name][at as usize].as_u64().unwrap();
         assert!(people.iter().all(|name| result["scores"][name] == score(name)) && at > 60);
@@ -208,11 +208,11 @@ async fn a_contests_result_agrees_with_its_scores_and_with_the_name_that_is_spel
         assert_eq!(result["winner"], winner);
 
         // Up to the result, the message has changed nothing.
-        let unspelt = server.get(&path("json", "message=no")).await.json();
+        let unspelt = served(&server, &path("json", "message=no")).await.json();
         assert_eq!(unspelt["scores"][winner][at as usize], score(&winner));
 
         let word = async |more: &str| {
-            last_word(&server.get(&path("gif", more)).await.body, people.len(), result)
+            last_word(&served(&server, &path("gif", more)).await.body, people.len(), result)
         };
         let seat = people.iter().position(|&name| name == winner).unwrap();
         let (marks, colours) = word("").await;
@@ -228,13 +228,13 @@ async fn a_person_against_a_copy_of_themselves_is_a_tie() {
     let (forge, server) = start(&[]).await;
     forge.answer("", Year::of("ada").page());
     let query = "vs=copy&style=fireflies&labels=no&scale=1&camo";
-    let result = server.get(&format!("/ada.json?{query}")).await.json()["result"].take();
+    let result = served(&server, &format!("/ada.json?{query}")).await.json()["result"].take();
     assert_eq!(
         (&result["winner"], &result["scores"]["ada"]),
         (&json!(null), &result["scores"]["copy"])
     );
     let word = async |more| {
-        last_word(&server.get(&format!("/ada.gif?{query}&{more}")).await.body, 2, &result)
+        last_word(&served(&server, &format!("/ada.gif?{query}&{more}")).await.body, 2, &result)
     };
     let (marks, colours) = word("").await;
     assert_eq!((marks, colours), (word("message=a+tie").await.0, [OWNERS[0], OWNERS[1]].into()));
@@ -243,7 +243,7 @@ async fn a_person_against_a_copy_of_themselves_is_a_tie() {
 #[tokio::test]
 async fn without_a_message_the_result_is_taken_before_the_closing_front_or_at_the_end() {
     let (_forge, server) = start(&[]).await;
-    let get = async |query: &str| server.get(&format!("/ada.json?{query}")).await.json();
+    let get = async |query: &str| served(&server, &format!("/ada.json?{query}")).await.json();
     assert_eq!(get("vs=bea&frames=20").await["result"]["generation"], 19);
     assert!(get("frames=20").await.get("result").is_none());
 

@@ -11,7 +11,12 @@ use std::time::Duration;
 
 use quadlife::{Format, Options, render};
 
-use crate::support::{picture::LIGHT, year::Year};
+use crate::support::{
+    eventually,
+    picture::LIGHT,
+    server::{Reply, Server},
+    year::Year,
+};
 
 /// A board as the JSON route writes it: a digit for each cell's level, and `.` for no cell.
 type Board = Vec<Vec<u8>>;
@@ -23,6 +28,16 @@ const DOTS: [u32; 4] = [0xfb923c, 0xf43f5e, 0xe0189c, 0xa50ff0];
 
 fn draw(year: &Year, query: &str, format: Format) -> Vec<u8> {
     render("ada", &year.calendar(), &Options::from_query(query).unwrap(), format)
+}
+
+/// The server's answer, asked for again while a slow machine is still drawing it.
+async fn served(server: &Server, path: &str) -> Reply {
+    let mut answer = None;
+    eventually("it was drawn", async || {
+        answer.insert(server.get(path).await).outcome().1 != "render-limit"
+    })
+    .await;
+    answer.unwrap()
 }
 
 /// What a GIF shows in the middle of each cell, frame by frame. It keeps no whole pictures.
