@@ -20,10 +20,12 @@ impl Completions {
         let mut command = command.mut_subcommands(|command| command.mut_args(as_it_is_typed));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "quadlife", &mut script);
-        let mut script = String::from_utf8(script)?;
-        if self.shell == Shell::PowerShell {
-            script = with_values_for_powershell(&script, &command);
-        }
+        let script = String::from_utf8(script)?;
+        let script = match self.shell {
+            Shell::Bash => with_equals_signs_for_bash(&script),
+            Shell::PowerShell => with_values_for_powershell(&script, &command),
+            _ => script,
+        };
         write_output(script.as_bytes())
     }
 }
@@ -38,6 +40,13 @@ fn as_it_is_typed(flag: Arg) -> Arg {
         }
         _ => flag,
     }
+}
+
+/// Bash splits `--theme=no` into three words, and clap_complete's script takes `=` for the flag.
+fn with_equals_signs_for_bash(script: &str) -> String {
+    const PREVIOUS_WORD: &str = "prev=\"$3\"\n";
+    const SKIP_EQUALS: &str = "    [[ $prev == = ]] && prev=${COMP_WORDS[COMP_CWORD-2]}\n";
+    script.replacen(PREVIOUS_WORD, &[PREVIOUS_WORD, SKIP_EQUALS].concat(), 1)
 }
 
 /// clap_complete's script for PowerShell offers no flag's values, and no flags after a login. It

@@ -3,8 +3,8 @@
 use clap::{Arg, Command};
 
 /// What `-h` shows of a command that takes the parameters.
-const EVERYDAY_FLAGS: [&str; 10] =
-    ["user", "output", "git", "style", "theme", "dark", "message", "year", "with", "vs"];
+const EVERYDAY_FLAGS: [&str; 11] =
+    ["user", "output", "git", "style", "theme", "dark", "title", "message", "year", "with", "vs"];
 
 /// The examples under each command's flags.
 const EXAMPLES: [(&str, &str); 5] = [
@@ -43,7 +43,11 @@ const EXAMPLES: [(&str, &str); 5] = [
 
 pub(super) fn with_help(mut command: Command) -> Command {
     if command.get_arguments().any(|flag| flag.get_id() == "style") {
-        command = command.mut_args(long_help_only_unless_everyday);
+        // In an error, clap's own usage would list each flag that a variable has set.
+        let output = if command.get_name() == "render" { " -o <FILE>" } else { "" };
+        let usage =
+            format!("quadlife {} <USER|--git <PATH>>{output} [OPTIONS]", command.get_name());
+        command = command.override_usage(usage).mut_args(long_help_only_unless_everyday);
     }
     let Some((_, examples)) = EXAMPLES.iter().find(|(name, _)| *name == command.get_name()) else {
         return command;

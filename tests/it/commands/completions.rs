@@ -30,12 +30,16 @@ fn assert_completes(shell: &str, program: &[&str], ask: &str) {
 fn bash_completes_commands_flags_themes_and_styles() {
     let ask = r#"
         source ./script
-        read -ra COMP_WORDS <<<"$LINE"
+        read -ra COMP_WORDS <<<"${LINE/=/ = }"
         [[ $LINE == *' ' ]] && COMP_WORDS+=('')
         COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
         _quadlife quadlife "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
         echo "${COMPREPLY[@]}""#;
     assert_completes("bash", &["bash", "-c"], ask);
+    let script = Folder::with(&[]).quadlife("completions bash").success();
+    let mut bash = Command::new("bash");
+    bash.args(["-c", ask]).env("LINE", "quadlife watch ada --theme=no");
+    assert_eq!(Folder::with(&[("script", &script)]).execute(&mut bash).success(), "nord\n");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn short_help_fits_a_window_and_long_help_has_every_flag_under_headings() {
     for command in ["render", "watch"] {
         let short = folder.execute(quadlife().args([command, "-h"]).env("COLUMNS", "80")).success();
         assert!(short.lines().count() <= 45, "{short}");
-        for part in ["--style", "--theme", "--year", "Examples:\n  quadlife "] {
+        for part in ["--style", "--theme", "--title", "--year", "Examples:\n  quadlife "] {
             assert!(short.contains(part), "{part} in {short}");
         }
         assert!(!short.contains("--max-immunity"));
@@ -32,6 +32,15 @@ fn short_help_fits_a_window_and_long_help_has_every_flag_under_headings() {
         let places = in_order.map(|part| long.find(part).unwrap_or_else(|| panic!("{part}")));
         assert!(places.is_sorted(), "{long}");
     }
+}
+
+#[test]
+fn a_call_without_a_subject_names_both_kinds_and_no_flag_that_a_variable_has_set() {
+    let mut command = quadlife();
+    command.args(["watch", "--top", "2"]).env("QUADLIFE_GITHUB_URL", "http://127.0.0.1");
+    let outcome = Folder::with(&[]).execute(&mut command);
+    assert!(!outcome.messages.contains("--github-url"), "{}", outcome.messages);
+    outcome.failure(2, "not provided:\n  <USER|--git <PATH>>");
 }
 
 #[test]

@@ -18,9 +18,10 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("subject").args(["user", "git"]).required(true))]
 pub(super) struct Source {
     /// A login, gitlab/LOGIN, codeberg/LOGIN, a profile's URL, or -/demo
-    #[arg(allow_hyphen_values = true, required_unless_present = "git", conflicts_with = "git")]
+    #[arg(allow_hyphen_values = true)]
     user: Option<String>,
     /// Read a saved page or JSON instead of fetching.
     /// Repeat it for each year or account: the user's, then those of --with, then of --vs
