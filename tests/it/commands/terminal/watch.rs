@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader, Read},
-    process::Stdio,
+    process::{Command, Stdio},
 };
 
 use vt100::{Color, Screen};
@@ -12,7 +12,7 @@ use crate::{
     commands::Folder,
     support::{
         daemon::Daemon,
-        quadlife,
+        isolated, quadlife,
         terminal::{cells, cells_of_png, frames},
     },
 };
@@ -178,16 +178,16 @@ fn it_fits_the_window_follows_a_resize_and_says_when_the_window_is_too_small() {
 #[test]
 fn an_authors_name_never_becomes_an_escape_sequence() {
     let folder = Folder::with(&[]);
-    let commit = |name: &str, address: &str| {
-        let mut git = crate::support::isolated(std::process::Command::new("git"));
-        git.args(["-c", &format!("user.name={name}"), "-c", &format!("user.email={address}")]);
-        folder.execute(git.args(["commit", "--allow-empty", "-qm", "Work"])).success();
+    let git = |arguments: &[&str]| {
+        folder.execute(isolated(Command::new("git")).args(arguments)).success()
     };
-    folder
-        .execute(crate::support::isolated(std::process::Command::new("git")).arg("init"))
-        .success();
-    commit("a\x1b[5mb\u{9b}5mc\x07d", "a@example.org");
-    commit("日本語の名前", "b@example.org");
+    git(&["init"]);
+    for (name, address) in
+        [("a\x1b[5mb\u{9b}5mc\x07d", "a@example.org"), ("日本語の名前", "b@example.org")]
+    {
+        let (name, address) = (format!("user.name={name}"), format!("user.email={address}"));
+        git(&["-c", &name, "-c", &address, "commit", "--allow-empty", "-m", "Work"]);
+    }
     let text = folder
         .quadlife("watch --git . --top 2 --caption --frames 1 --delay 100 --hold 0")
         .success();
