@@ -22,7 +22,10 @@ use crate::{
     },
 };
 
-const LIFETIME: Duration = Duration::from_secs(600);
+/// Frames are for viewers who are a few seconds apart. Kept for longer, those of a slow game
+/// would fill all the room that a crowd in a quick style needs.
+const FRAME_LIFETIME: Duration = Duration::from_secs(8);
+const STAGE_LIFETIME: Duration = Duration::from_secs(600);
 /// A viewer who follows another this closely will find the frames still cached.
 const FOLLOWS_WITHIN: Duration = Duration::from_secs(2);
 
@@ -51,8 +54,8 @@ pub(crate) struct Frames {
 
 impl Frames {
     pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
-        let frames = budget.cache(Share::Frames, LIFETIME, |_, frame: &Bytes| frame.len());
-        let stages = budget.cache(Share::Small, LIFETIME, |_, _| size_of::<Stage>());
+        let frames = budget.cache(Share::Frames, FRAME_LIFETIME, |_, frame: &Bytes| frame.len());
+        let stages = budget.cache(Share::Small, STAGE_LIFETIME, |_, _| size_of::<Stage>());
         Self { frames, stages, metrics }
     }
 

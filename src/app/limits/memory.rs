@@ -23,8 +23,8 @@ pub(crate) struct Budget {
 /// A cache's part of the budget, in 64ths.
 #[derive(Clone, Copy)]
 pub(crate) enum Share {
-    Images = 30,
-    Frames = 10,
+    Images = 20,
+    Frames = 22,
     Accounts = 12,
     /// Names that have given no calendar.
     Strangers = 3,
