@@ -9,9 +9,12 @@ use super::{
 };
 use crate::art::frame::Shade;
 
+/// Room for a usual line, which then never has to grow.
+const RUNS_RESERVED: usize = 120;
+
 /// A cell to paint.
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+pub(super) struct CellPaint {
     /// Counted from the first column that is painted.
     pub column: usize,
     pub square: Shade,
@@ -49,13 +52,16 @@ pub(super) struct RowPainter {
 impl RowPainter {
     pub fn new(zoom: Zoom, has_dots: bool, between: Ink) -> Self {
         let cell = zoom.cell();
-        let (mut distinct, mut order) = (Vec::<(Cut, Raster)>::new(), Vec::with_capacity(cell));
+        let (mut distinct, mut order) =
+            (Vec::<(Cut, Raster)>::with_capacity(cell / 2), Vec::with_capacity(cell));
         for line in 0..cell.div_ceil(2) {
             let inset = zoom.cell_inset(line);
             let chords = if has_dots { chords(line, cell, inset) } else { Default::default() };
             let cut = Cut { inset, chords };
             if distinct.last().is_none_or(|(above, _)| *above != cut) {
-                distinct.push((cut, Raster::new(0, 1)));
+                let mut pixels = Raster::new(0, 1);
+                pixels.runs.reserve(RUNS_RESERVED);
+                distinct.push((cut, pixels));
             }
             order.push(distinct.len() - 1);
         }
@@ -65,11 +71,10 @@ impl RowPainter {
     }
 
     /// Each line of pixels through a row of this many columns, from the top.
-    pub fn lines(&mut self, cells: &[Cell], columns: usize) -> impl Iterator<Item = &Raster> {
+    pub fn lines(&mut self, cells: &[CellPaint], columns: usize) -> impl Iterator<Item = &Raster> {
         let (size, pitch) = (self.zoom.cell(), self.zoom.pitch);
         for (cut, line) in &mut self.distinct {
             line.runs.clear();
-            line.runs.reserve(2 * cells.len() + 1);
             let mut pen = 0;
             for cell in cells {
                 let inset = cell.within.map_or(cut.inset, |dot| cut.chord(dot).before_edge);
@@ -86,7 +91,7 @@ impl RowPainter {
 }
 
 /// Paints these pixels of a line through a cell. They are as far from either of its sides.
-fn paint_cell(line: &mut Raster, cell: &Cell, cut: &Cut, pixels: Range<usize>) {
+fn paint_cell(line: &mut Raster, cell: &CellPaint, cut: &Cut, pixels: Range<usize>) {
     let square = Ink::of(cell.square);
     let Some(dot) = cell.dot else { return line.push(square, pixels.len()) };
     let (chord, size) = (cut.chord(dot), pixels.start + pixels.end);

@@ -5,7 +5,7 @@ use std::{cmp::max_by_key, ops::Range, sync::Arc};
 use super::{
     Colours, Dot, Geometry, Ink, Look, Raster, Size,
     backdrop::Backdrop,
-    cells::{Cell, RowPainter},
+    cells::{CellPaint, RowPainter},
     zoom::Zoom,
 };
 use crate::art::{frame::Shade, scene::Scene};
@@ -92,6 +92,10 @@ impl Picture {
         let mut raster = Raster::new(zoom.extent(columns.len()), zoom.extent(rows.len()));
         raster.left = zoom.x(self.geometry.left) + columns.start * zoom.pitch;
         raster.top = zoom.y(self.geometry.top) + rows.start * zoom.pitch;
+        // About three runs for each line of pixels through a changed cell.
+        raster
+            .runs
+            .reserve(3 * zoom.cell() * (0..after.len()).filter(|&slot| differs(slot)).count());
         let mut painter = RowPainter::new(zoom, self.graph.is_some(), Ink::CLEAR);
         for row in rows.clone() {
             if row > rows.start {
@@ -116,12 +120,12 @@ impl Picture {
         row: usize,
         columns: &Range<usize>,
         is_painted: impl Fn(usize) -> bool,
-    ) -> Vec<Cell> {
+    ) -> Vec<CellPaint> {
         let first = row * self.geometry.columns + columns.start;
         let mut cells = Vec::with_capacity(columns.len());
         for slot in (first..first + columns.len()).filter(|&slot| is_painted(slot)) {
             let (square, dot) = self.square_and_dot(slot, shades[slot]);
-            cells.push(Cell { column: slot - first, square, dot, within: None });
+            cells.push(CellPaint { column: slot - first, square, dot, within: None });
         }
         cells
     }

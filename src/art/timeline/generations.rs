@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Play, message::Message, repeat::History, sparks::Sparks, sweep::Sweep, universe::Universe,
+    Play, message::Speller, playfield::Playfield, repeat::History, sparks::Sparks, sweep::Sweep,
 };
 use crate::{art::scene::Scene, life::Level};
 
@@ -50,9 +50,9 @@ impl Generation {
 
 pub(super) struct Generations {
     scene: Arc<Scene>,
-    universe: Universe,
+    playfield: Playfield,
     sweep: Option<Sweep>,
-    message: Option<Box<Message>>,
+    message: Option<Box<Speller>>,
     sparks: Option<Box<Sparks>>,
     /// Kept until the game settles, which it never does with sparks.
     history: Option<History>,
@@ -68,9 +68,9 @@ impl Generations {
     pub fn new(scene: &Arc<Scene>, play: &Play, length: usize, round: usize) -> Self {
         Self {
             scene: Arc::clone(scene),
-            universe: Universe::new(scene, &play.rules),
+            playfield: Playfield::new(scene, &play.rules),
             sweep: play.sweep.then(|| Sweep::new(scene, length, round)),
-            message: Message::new(scene, play).map(Box::new),
+            message: Speller::new(scene, play).map(Box::new),
             sparks: play.sparks.then(|| Box::new(Sparks::new(scene, play.rules.decay, round))),
             history: (!play.sparks).then(History::default),
             ends_when_settled: play.replay,
@@ -120,20 +120,20 @@ impl Generations {
     fn advance(&mut self, number: usize) -> [Vec<bool>; 2] {
         // The opening front takes no longer than the closing one.
         let open = self.closing_steps()..self.open_until();
-        let (scene, universe) = (&self.scene, &mut self.universe);
-        universe.step();
+        let (scene, playfield) = (&self.scene, &mut self.playfield);
+        playfield.step();
         let playing = match &self.sweep {
-            Some(sweep) => sweep.apply(scene, universe, number, self.length),
+            Some(sweep) => sweep.apply(scene, playfield, number, self.length),
             None => vec![true; scene.days.len()],
         };
         let mut held = Vec::new();
         if let Some(message) = &mut self.message {
             message.begin_if_due(number, open, &self.scores);
-            held = message.apply(scene, universe, &playing, number);
+            held = message.apply(scene, playfield, &playing, number);
         }
         let is_spelling = self.message.as_ref().is_some_and(|message| message.is_on(number));
         if let Some(sparks) = self.sparks.as_mut().filter(|_| !is_spelling) {
-            sparks.launch(scene, universe, &playing);
+            sparks.launch(scene, playfield, &playing);
         }
         [playing, held]
     }
@@ -151,7 +151,7 @@ impl Generations {
             }
             Some(_) => return None,
         };
-        let can_tell = is_open && self.universe.has_no_hidden_state();
+        let can_tell = is_open && self.playfield.has_no_hidden_state();
         can_tell.then_some(LINGER + for_message + self.closing_steps())
     }
 
@@ -179,7 +179,7 @@ impl Iterator for Generations {
             0 => [vec![false; self.scene.days.len()], Vec::new()],
             _ => self.advance(number),
         };
-        let (levels, owners) = (self.universe.levels(), self.universe.owners().to_vec());
+        let (levels, owners) = (self.playfield.levels(), self.playfield.owners().to_vec());
         self.watch_for_settling(number, &levels);
         let generation = Generation { number, levels, playing, held, owners };
         let is_decided = self.scene.is_contest() && self.has_message_begun();

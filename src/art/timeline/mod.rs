@@ -3,19 +3,19 @@
 mod front;
 mod generations;
 mod message;
+mod neighbourhood;
+mod playfield;
 mod repeat;
 mod shading;
 mod sparks;
 mod sweep;
-mod topology;
-mod universe;
 
 use std::{sync::Arc, time::Duration};
 
+pub(crate) use playfield::{GameName, ImmunityOptions, Rules};
 pub(crate) use shading::Shading;
-pub(crate) use universe::{GameName, ImmunityOptions, Rules};
 
-use self::{generations::Generations, message::Message, shading::Shader, sweep::BOTH_CROSSINGS};
+use self::{generations::Generations, message::Speller, shading::Shader, sweep::BOTH_CROSSINGS};
 use super::{frame::Frame, scene::Scene};
 
 /// The generations in a round that sparks keep from ever settling.
@@ -51,7 +51,7 @@ impl Play {
     /// A round's `usual` length in generations, or more if the scene's message needs them.
     pub fn with_room_for_message(&self, scene: &Scene, usual: usize) -> usize {
         let fronts = if self.sweep { BOTH_CROSSINGS } else { 0 };
-        Message::new(scene, self).map_or(usual, |message| usual.max(fronts + message.room_needed()))
+        Speller::new(scene, self).map_or(usual, |message| usual.max(fronts + message.room_needed()))
     }
 
     /// The generations in each round of a stream. `None` if it goes on until the game settles,

@@ -3,14 +3,14 @@
 use crate::{art::scene::Scene, life::Edges};
 
 #[derive(Clone, Copy)]
-pub(super) struct Topology {
+pub(super) struct Neighbourhood {
     width: usize,
     height: usize,
     pub sides_meet: bool,
     pub top_meets_bottom: bool,
 }
 
-impl Topology {
+impl Neighbourhood {
     /// In a contest the top meets the bottom, so that nobody has an edge at their back.
     pub fn new(scene: &Scene, edges: Edges) -> Self {
         let wraps = edges == Edges::Wrap;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::topology::Topology;
+use super::neighbourhood::Neighbourhood;
 use crate::{
     art::{frame::MOST_OWNERS, scene::Scene},
     life::{
@@ -52,8 +52,11 @@ impl Rules {
         }
     }
 
-    pub(super) fn topology(&self, scene: &Scene) -> Topology {
-        Topology::new(scene, if self.game == GameName::Immunity { Edges::Wrap } else { self.edges })
+    pub(super) fn neighbourhood(&self, scene: &Scene) -> Neighbourhood {
+        Neighbourhood::new(
+            scene,
+            if self.game == GameName::Immunity { Edges::Wrap } else { self.edges },
+        )
     }
 }
 
@@ -111,7 +114,7 @@ enum Engine {
 }
 
 impl Engine {
-    fn new(scene: &Scene, rules: &Rules, topology: Topology) -> Self {
+    fn new(scene: &Scene, rules: &Rules, neighbourhood: Neighbourhood) -> Self {
         let (game, seeded_as, shown_as) = match rules.game {
             GameName::Quad => (Game::QUAD, [0, 1, 2, 3, 4], [0, 1, 2, 3, 4]),
             GameName::Two => (Game::TWO, [0, 1, 1, 2, 2], [0, 2, 4, 4, 4]),
@@ -122,8 +125,8 @@ impl Engine {
             }
         };
         // A torus with one column that is kept dead is a cylinder.
-        let dead_columns = usize::from(topology.top_meets_bottom && !topology.sides_meet);
-        let edges = if topology.top_meets_bottom { Edges::Wrap } else { Edges::Dead };
+        let dead_columns = usize::from(neighbourhood.top_meets_bottom && !neighbourhood.sides_meet);
+        let edges = if neighbourhood.top_meets_bottom { Edges::Wrap } else { Edges::Dead };
         let game = game.with_rule(rules.rule).with_decay(rules.decay);
         Self::Board {
             board: Board::new(scene.width + dead_columns, scene.height(), game).with_edges(edges),
@@ -142,9 +145,9 @@ impl Engine {
     }
 }
 
-pub(super) struct Universe {
+pub(super) struct Playfield {
     scene: Arc<Scene>,
-    topology: Topology,
+    neighbourhood: Neighbourhood,
     engine: Engine,
     /// The `(x, y)` of each slot that holds no day.
     blanks: Vec<(usize, usize)>,
@@ -152,25 +155,25 @@ pub(super) struct Universe {
     owners: Vec<u8>,
 }
 
-impl Universe {
+impl Playfield {
     pub fn new(scene: &Arc<Scene>, rules: &Rules) -> Self {
-        let topology = rules.topology(scene);
-        let engine = Engine::new(scene, rules, topology);
+        let neighbourhood = rules.neighbourhood(scene);
+        let engine = Engine::new(scene, rules, neighbourhood);
         let columns = match &engine {
             Engine::Board { board, .. } => board.width(),
             Engine::World { world, .. } => world.width(),
         };
         let owners = if scene.is_contest() { vec![0; scene.days.len()] } else { Vec::new() };
-        let mut universe =
-            Self { scene: Arc::clone(scene), topology, engine, blanks: Vec::new(), owners };
+        let mut playfield =
+            Self { scene: Arc::clone(scene), neighbourhood, engine, blanks: Vec::new(), owners };
         // Column by column, which is the order in which cells draw their immunities.
         for (x, y) in (0..columns).flat_map(|x| (0..scene.height()).map(move |y| (x, y))) {
             match (x < scene.width).then(|| scene.days[y * scene.width + x]).flatten() {
-                Some(day) => universe.set(x, y, day),
-                None => universe.blanks.push((x, y)),
+                Some(day) => playfield.set(x, y, day),
+                None => playfield.blanks.push((x, y)),
             }
         }
-        universe
+        playfield
     }
 
     /// Makes a cell what a day of this level would be. It belongs to the owner of its band.
@@ -210,7 +213,9 @@ impl Universe {
     /// is born in, or to the next below: that treats every band alike.
     fn owner_of_newborn(&self, slot: usize, before: &[Level]) -> u8 {
         let mut parents = [0; MOST_OWNERS];
-        for parent in self.topology.neighbours(slot).filter(|&parent| before[parent].is_alive()) {
+        for parent in
+            self.neighbourhood.neighbours(slot).filter(|&parent| before[parent].is_alive())
+        {
             parents[usize::from(self.owners[parent])] += 1;
         }
         let most = parents.into_iter().max();

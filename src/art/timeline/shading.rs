@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Play, generations::Generation, topology::Topology};
+use super::{Play, generations::Generation, neighbourhood::Neighbourhood};
 use crate::art::{frame::Shade, scene::Scene};
 
 const STRONGEST: u8 = 4;
@@ -32,7 +32,7 @@ struct Past {
 /// Shades the generations of one round, in order.
 pub(super) struct Shader {
     scene: Arc<Scene>,
-    topology: Topology,
+    neighbourhood: Neighbourhood,
     shading: Shading,
     /// Whether a slot outside the game shows its day's own level, even in a game of fewer colours.
     shows_true_graph: bool,
@@ -44,7 +44,7 @@ impl Shader {
     pub fn new(scene: &Arc<Scene>, play: &Play) -> Self {
         Self {
             scene: Arc::clone(scene),
-            topology: play.rules.topology(scene),
+            neighbourhood: play.rules.neighbourhood(scene),
             shading: play.shading,
             shows_true_graph: play.sweep || play.shading != Shading::Level || scene.dots,
             past: Vec::new(),
@@ -86,7 +86,7 @@ impl Shader {
             (Shading::Age, Some(_)) => 2,
             (Shading::Density, Some(_)) => {
                 let is_alive = |&slot: &usize| generation.levels[slot].is_alive();
-                self.topology.neighbours(slot).filter(is_alive).count().clamp(2, 4) as u8
+                self.neighbourhood.neighbours(slot).filter(is_alive).count().clamp(2, 4) as u8
             }
         }
     }

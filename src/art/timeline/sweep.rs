@@ -2,7 +2,7 @@
 //! behind the second. Outside them, cells stay as the graph has them and count as neighbours,
 //! so a solid year burns like a fuse instead of dying of crowding in one step.
 
-use super::{front::Front, universe::Universe};
+use super::{front::Front, playfield::Playfield};
 use crate::art::scene::Scene;
 
 /// A front crosses in this many generations at most.
@@ -45,7 +45,7 @@ impl Sweep {
     pub fn apply(
         &self,
         scene: &Scene,
-        universe: &mut Universe,
+        playfield: &mut Playfield,
         generation: usize,
         length: usize,
     ) -> Vec<bool> {
@@ -57,7 +57,7 @@ impl Sweep {
             for (x, day) in row.iter().enumerate() {
                 let plays = between.contains(&self.front.distance(x, y));
                 if let (false, Some(day)) = (plays, day) {
-                    universe.set(x, y, *day);
+                    playfield.set(x, y, *day);
                 }
                 playing.push(plays);
             }

@@ -6,7 +6,7 @@ mod script;
 use std::ops::Range;
 
 use self::script::{Cue, Script};
-use super::{Play, Shading, front::Front, universe::Universe};
+use super::{Play, Shading, front::Front, playfield::Playfield};
 use crate::{
     art::{frame::leaders, scene::Scene},
     life::Level,
@@ -19,7 +19,8 @@ const AFTERLIFE: usize = 8;
 /// In a short round a message leaves the game a third of the time, up to this many generations.
 const MIN_GAME: usize = 30;
 
-pub(super) struct Message {
+/// Puts the message on the board when its time comes.
+pub(super) struct Speller {
     /// As the scene's messages: one, or one for each outcome of a contest.
     scripts: Vec<Script>,
     front: Front,
@@ -35,7 +36,7 @@ struct Showing {
     owners: Vec<u8>,
 }
 
-impl Message {
+impl Speller {
     /// `None` if the scene has nothing to spell, or no room for it.
     pub fn new(scene: &Scene, play: &Play) -> Option<Self> {
         let script = |text: &String| Script::new(text, scene, play.delay);
@@ -112,7 +113,7 @@ impl Message {
     pub fn apply(
         &self,
         scene: &Scene,
-        universe: &mut Universe,
+        playfield: &mut Playfield,
         playing: &[bool],
         generation: usize,
     ) -> Vec<bool> {
@@ -124,8 +125,8 @@ impl Message {
             let (x, y) = (slot % scene.width, slot / scene.width);
             if let Some(is_letter) = script.cell(cue, x, y, self.front.distance(x, y) < tip) {
                 let level = if is_letter { self.letter_level } else { Level::DEAD };
-                universe.set(x, y, level);
-                universe.give(x, y, showing.owners[y % showing.owners.len()]);
+                playfield.set(x, y, level);
+                playfield.give(x, y, showing.owners[y % showing.owners.len()]);
                 held[slot] = true;
             }
         }

@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, ops::Range};
 use oorandom::Rand32;
 
 use self::ship::{Launch, SHIPS, Ship, View, count};
-use super::universe::Universe;
+use super::playfield::Playfield;
 use crate::{art::scene::Scene, life::Level};
 
 /// How many days are picked by chance, to find the one with the clearest way ahead.
@@ -62,8 +62,8 @@ impl Sparks {
         Self { launchers, earlier: [graph.clone(), graph], decays }
     }
 
-    pub fn launch(&mut self, scene: &Scene, universe: &mut Universe, playing: &[bool]) {
-        let mut alive: Vec<bool> = universe.levels().into_iter().map(Level::is_alive).collect();
+    pub fn launch(&mut self, scene: &Scene, playfield: &mut Playfield, playing: &[bool]) {
+        let mut alive: Vec<bool> = playfield.levels().into_iter().map(Level::is_alive).collect();
         let is_moving = |slot: usize| self.earlier.iter().all(|then| then[slot] != alive[slot]);
         let moving: Vec<bool> = (0..alive.len()).map(is_moving).collect();
         let view = View { scene, alive: &alive, moving: &moving, playing };
@@ -91,7 +91,7 @@ impl Sparks {
             // Under decay a brighter cell outlives its turn, and the ship would not fly.
             let level = if self.decays { Level::ALIVE } else { level };
             for (x, y, is_alive) in cells {
-                universe.set(x, y, if is_alive { level } else { Level::DEAD });
+                playfield.set(x, y, if is_alive { level } else { Level::DEAD });
                 alive[y * scene.width + x] = is_alive;
             }
         }
