@@ -13,7 +13,7 @@ use std::{
 use prometheus_client::metrics::counter::Counter;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-const MOST_WAITING_LINES: usize = 4096;
+const MAX_WAITING_LINES: usize = 4096;
 const FLUSH_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,7 +36,7 @@ pub(crate) struct Log {
 impl Log {
     /// From now on, events and panics go to standard error through this log.
     pub fn start(format: LogFormat, lost_lines: Counter) -> io::Result<Arc<Self>> {
-        let (messages, received) = sync_channel(MOST_WAITING_LINES);
+        let (messages, received) = sync_channel(MAX_WAITING_LINES);
         let log = Arc::new(Self { messages, lost_lines: lost_lines.clone() });
         std::thread::Builder::new().spawn(move || write_out(received, &lost_lines))?;
 

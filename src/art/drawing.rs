@@ -1,6 +1,6 @@
 //! Graphs and options become a finished file.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, sync::Arc, time::Duration};
 
 use serde::Serialize;
 
@@ -209,8 +209,9 @@ impl Drawing {
         }
     }
 
-    /// What rendering takes, for admitting it beforehand.
-    pub fn size(&self) -> Work {
+    /// A guess at the time that rendering takes, if the round neither settles nor is cut short.
+    /// The service learns how far off it is.
+    pub fn rough_time(&self) -> Duration {
         let cells = self.scene.days.len();
         let (frames, cell_lines, pixels) = match &self.output {
             Output::Gif(picture) => (self.length, self.length * picture.cell_lines(), 0),
@@ -223,18 +224,8 @@ impl Drawing {
             Output::Svg(_) | Output::Text(_) => (self.length, self.length * cells, 0),
             Output::Json(_) => (self.length, 0, 0),
         };
-        Work { cell_steps: frames * cells, cell_lines, pixels }
+        Duration::from_nanos((30 * frames * cells + 12 * cell_lines + 5 * pixels) as u64)
     }
-}
-
-/// The amounts that a render's time and memory grow with. Each is an upper bound.
-pub(crate) struct Work {
-    /// Cells times generations played.
-    pub cell_steps: usize,
-    /// Lines of pixels through a cell that are painted and compressed. In an SVG, a cell is one.
-    pub cell_lines: usize,
-    /// Pixels that are handled one by one.
-    pub pixels: usize,
 }
 
 /// An error in the format that was asked for. It always has a background, to be readable anywhere.

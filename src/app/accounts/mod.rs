@@ -18,7 +18,7 @@ pub(crate) use want::{Found, Period, Want};
 
 use self::{
     record::{MISSING_FOR, PAST_FRESH_FOR, Part, Record, STALE_FOR, Stored},
-    want::Status,
+    want::{STALE_WAIT, Status},
 };
 use super::{
     error::ServiceError,
@@ -177,6 +177,10 @@ impl Accounts {
         }
         let has_new_name = wants.iter().any(|want| !want.record.borrow().has_calendar());
         let behind_others = has_new_name && self.misses.exceeded_for(client).is_some();
+        let deadline = match wants.iter().all(Want::can_do_without) {
+            true => deadline.no_later_than(Instant::now() + STALE_WAIT),
+            false => deadline,
+        };
         let requester = Requester { client, behind_others, deadline };
         let admit =
             async |(forge, count)| Ok((forge, self.forges.admit(forge, count, requester).await?));

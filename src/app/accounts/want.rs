@@ -10,8 +10,9 @@ use crate::{
     art::calendar::{Activity, career_start},
 };
 
-/// With a stale calendar at hand, nobody waits on a fetch that is older than this.
-const STALE_WAIT: Duration = Duration::from_millis(2500);
+/// With a stale calendar at hand, nobody waits longer than this at the gate, or on a fetch that is
+/// older than this.
+pub(super) const STALE_WAIT: Duration = Duration::from_millis(2500);
 /// After a failure, how long until a request may try again.
 const RETRY: Duration = Duration::from_secs(2);
 
@@ -81,6 +82,12 @@ impl Want {
         let Content::Calendar { activity, .. } = &stored.content else { return None };
         let fresh_for = stored.fresh_for()? * self.is_content_with(stored).into();
         Some(Found { activity: Arc::clone(activity), fresh_for })
+    }
+
+    /// Whether stale calendars could stand in for all that it lacks.
+    pub(super) fn can_do_without(&self) -> bool {
+        let record = self.record.borrow();
+        self.years(&record).into_iter().all(|year| self.found(&record, year).is_some())
     }
 
     pub(super) fn status(&self, record: &Record, part: Part) -> Status {

@@ -116,7 +116,7 @@ impl Images {
         self.metrics.looked_up("image", self.images.cached(key).map_or("miss", |_| "hit"));
 
         let (render, renders) =
-            (work(format.extension(), guess(&drawing)), self.metrics.renders.clone());
+            (work(format.extension(), drawing.rough_time()), self.metrics.renders.clone());
         let draw = move || {
             renders.inc();
             Payload::new(format.content_type(), drawing.render())
@@ -160,12 +160,6 @@ impl Images {
     pub fn bytes(&self) -> u64 {
         self.images.bytes() + self.errors.bytes()
     }
-}
-
-/// In nanoseconds on the machine of the benchmarks, for a GIF that neither settles nor is cut.
-fn guess(drawing: &Drawing) -> Duration {
-    let size = drawing.size();
-    Duration::from_nanos((30 * size.cell_steps + 12 * size.cell_lines + 5 * size.pixels) as u64)
 }
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use super::{error::FetchError, pause::Pause};
 use crate::art::calendar::CalendarError;
 
 /// After decompression. GitHub's page is about 250 KB, and the busiest heatmap under 2 MB.
-const MOST_BYTES: usize = 2 << 20;
-const MOST_REDIRECTS: usize = 3;
+const MAX_BYTES: usize = 2 << 20;
+const MAX_REDIRECTS: usize = 3;
 /// How the paths of the sign-in forms end: GitLab's, and GitHub's and Forgejo's.
 const SIGN_IN_FORMS: [&str; 2] = ["/users/sign_in", "/login"];
 const USER_AGENT: &str = concat!(
@@ -39,7 +39,7 @@ pub(super) fn http_client() -> reqwest::Result<Client> {
     let redirects = Policy::custom(|next| {
         let origin = next.url().origin();
         let same_site = next.previous().first().is_some_and(|first| first.origin() == origin);
-        if same_site && !is_sign_in_form(next.url()) && next.previous().len() <= MOST_REDIRECTS {
+        if same_site && !is_sign_in_form(next.url()) && next.previous().len() <= MAX_REDIRECTS {
             next.follow()
         } else {
             next.stop()
@@ -104,8 +104,8 @@ pub(super) async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
     while let Some(chunk) =
         response.chunk().await.map_err(|error| unreachable("broke off its answer", error))?
     {
-        if body.len() + chunk.len() > MOST_BYTES {
-            let cause = CalendarError(format!("it is larger than {} MB", MOST_BYTES >> 20));
+        if body.len() + chunk.len() > MAX_BYTES {
+            let cause = CalendarError(format!("it is larger than {} MB", MAX_BYTES >> 20));
             return Err(FetchError::from(cause).into());
         }
         body.extend_from_slice(&chunk);

@@ -45,7 +45,7 @@ const LEVEL_STARTS: [u32; 4] = [1, 10, 20, 30];
 pub(super) const EVENTS_PATH: &[&str] = &["api", "v4", "users", LOGIN, "events"];
 /// The most that GitLab gives.
 const EVENTS_A_PAGE: usize = 100;
-const MOST_PAGES: usize = 100;
+const MAX_PAGES: usize = 100;
 const PAGES_AT_ONCE: usize = 4;
 /// Changes of membership, which GitLab's calendar does not count.
 const NO_CONTRIBUTIONS: [&str; 3] = ["joined", "left", "removed due to membership expiration from"];
@@ -89,7 +89,7 @@ pub(super) async fn calendar_from_events(
     pause: &mut Pause,
 ) -> Result<Vec<u8>, Failure> {
     let after = *span::rolling_year(today()).start() - 1.day();
-    let pages = stream::iter(1..=MOST_PAGES).map(|page| page_of_events(events, after, page));
+    let pages = stream::iter(1..=MAX_PAGES).map(|page| page_of_events(events, after, page));
     let mut pages = pin!(pages.buffered(PAGES_AT_ONCE));
     let mut times = Vec::new();
     while let Some((page, asked_for)) = pages.next().await {
@@ -103,7 +103,7 @@ pub(super) async fn calendar_from_events(
             return Ok(serde_json::to_vec(&map).expect("a date is written as a string"));
         }
     }
-    let most = MOST_PAGES * EVENTS_A_PAGE;
+    let most = MAX_PAGES * EVENTS_A_PAGE;
     Err(FetchError::Refused(format!("lists over {most} events for this user, too many to count"))
         .into())
 }

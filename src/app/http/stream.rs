@@ -26,7 +26,7 @@ use super::{
 use crate::{
     app::{
         gather::Gathered,
-        limits::{Client, Seat, Size, Wait, Work, cpu_time},
+        limits::{Client, Seat, Wait, Work, Workload, cpu_time},
     },
     art::{format::Format, frame::Frame, options::Options, timeline::Timeline},
 };
@@ -109,7 +109,7 @@ fn take_seat(
     let (is_whole, follows) = (screen.sends_whole_frames(), stage.join());
     let has_dots = stage.scene.dots;
     let kind = (format, is_whole, follows, has_dots, play.shading, play.sparks, play.rules.game);
-    let size = Size::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
+    let workload = Workload::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
 
     let rehearse = || {
         let mut screen = Screen::new(Arc::clone(stage), format, transport);
@@ -131,7 +131,7 @@ fn take_seat(
         let total = playing + drawing * u32::from(!finds_frames) + SENDING.1 * bytes;
         SENDING.0 + total / frames.max(1)
     };
-    app.viewers.seat(client, size, play.delay, rehearse)
+    app.viewers.seat(client, workload, play.delay, rehearse)
 }
 
 /// One round after another.

@@ -24,7 +24,7 @@ mod viewers;
 mod workers;
 
 pub(crate) use client::Client;
-pub(crate) use cost::{Mean, Size, cpu_time};
+pub(crate) use cost::{Mean, Workload, cpu_time};
 pub(crate) use deadline::{Deadline, Shutdown, Wait};
 pub(crate) use memory::{Budget, Share, digest};
 pub(crate) use misses::MissLimit;

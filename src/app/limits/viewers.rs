@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 
 use super::{
     Client, Workers, cores,
-    cost::{Costs, Size},
+    cost::{Costs, Workload},
 };
 use crate::app::metrics::{Limit, Metrics};
 
@@ -63,7 +63,7 @@ pub(crate) struct Viewers {
 pub(crate) struct Seat {
     viewers: Arc<Viewers>,
     client: Client,
-    frame_size: Size,
+    frame: Workload,
     between_frames: Duration,
     /// The CPU time that is booked for each frame.
     booked: Duration,
@@ -93,12 +93,11 @@ impl Viewers {
         }
     }
 
-    /// Whether one more viewer of a fraction of the average cost would fit. That spares a full
-    /// server the work of finding out what each newcomer costs.
+    /// Whether a cheap stream would fit. It spares a full server finding out what newcomers cost.
     pub fn has_room_for(&self, client: Client) -> bool {
         let seated = self.seated.lock();
         let average = seated.all.cores / seated.all.seats.max(1) as f64;
-        self.check(&seated, client, average / 4.0).is_some()
+        self.check(&seated, client, (average / 4.0).min(0.001)).is_some()
     }
 
     /// A seat, if there is room for a stream with frames of this size. Until enough such streams
@@ -106,20 +105,20 @@ impl Viewers {
     pub fn seat(
         self: &Arc<Self>,
         client: Client,
-        frame_size: Size,
+        frame: Workload,
         between_frames: Duration,
         rehearse: impl FnOnce() -> Duration,
     ) -> Option<Seat> {
-        if !self.frame_costs.is_well_known(frame_size) {
-            self.frame_costs.learn(frame_size, rehearse());
+        if !self.frame_costs.is_well_known(frame) {
+            self.frame_costs.learn(frame, rehearse());
         }
-        let booked = self.frame_costs.estimate(frame_size);
+        let booked = self.frame_costs.estimate(frame);
         let cores = booked.div_duration_f64(between_frames);
         let mut seated = self.seated.lock();
         self.check(&seated, client, cores)?;
         self.add(&mut seated, client, 1, cores);
         let (viewers, frames, spent) = (Arc::clone(self), 0, Duration::ZERO);
-        Some(Seat { viewers, client, frame_size, between_frames, booked, frames, spent })
+        Some(Seat { viewers, client, frame, between_frames, booked, frames, spent })
     }
 
     /// Counts a refusal, if one more stream that needs these cores is past a limit.
@@ -189,7 +188,7 @@ impl Seat {
         }
         let (before, measured) = (self.cores(), self.spent / self.frames);
         (self.booked, self.frames, self.spent) = (measured, 0, Duration::ZERO);
-        self.viewers.frame_costs.learn(self.frame_size, measured);
+        self.viewers.frame_costs.learn(self.frame, measured);
         self.viewers.add(&mut self.viewers.seated.lock(), self.client, 0, self.cores() - before);
     }
 
@@ -225,7 +224,8 @@ mod tests {
 
     /// A stream that is guessed to take 0.05 of a core, and in rehearsal takes 0.15.
     fn seat(viewers: &Arc<Viewers>, address: &str) -> Option<Seat> {
-        viewers.seat(client(address), Size::new((), SECOND / 20), SECOND, || SECOND.mul_f64(0.15))
+        viewers
+            .seat(client(address), Workload::new((), SECOND / 20), SECOND, || SECOND.mul_f64(0.15))
     }
 
     fn play(seat: &mut Seat, frame: Duration) {

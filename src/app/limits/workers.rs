@@ -18,7 +18,7 @@ use tokio::{
 
 use super::{
     Client, Deadline, cores,
-    cost::{Costs, Mean, Size, cpu_time},
+    cost::{Costs, Mean, Workload, cpu_time},
     queue::{Job, Queue, Turn},
 };
 use crate::app::error::ServiceError;
@@ -47,7 +47,7 @@ fn threads_nicer_by(_niceness: i32) -> Runtime {
 pub(crate) struct Work {
     /// For the log.
     name: &'static str,
-    size: Size,
+    workload: Workload,
     client: Client,
     behind_others: bool,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Work {
 impl Work {
     /// Costs are learnt apart for each `name` and `variant`. The guess only has to grow with the work.
     pub fn new(name: &'static str, variant: impl Hash, guess: Duration, client: Client) -> Self {
-        Self { name, size: Size::new((name, variant), guess), client, behind_others: false }
+        Self { name, workload: Workload::new((name, variant), guess), client, behind_others: false }
     }
 
     /// For work that has a substitute.
@@ -119,12 +119,12 @@ impl Workers {
         work: Work,
         deadline: Deadline<'_>,
     ) -> Result<Worker, ServiceError> {
-        let (cost, queued) = (self.costs.estimate(work.size), Instant::now());
+        let (cost, queued) = (self.costs.estimate(work.workload), Instant::now());
         let lane = self.lane(work, cost);
         let slowdown = lane.slowdown.lock().get().unwrap_or(1.0);
         let start_by = deadline.to_start(cost.mul_f64(slowdown * SAFETY_FACTOR) + SLACK);
-        let Work { client, behind_others, size, .. } = work;
-        let turn = lane.queue.turn(Job { client, class: size.class, cost, behind_others });
+        let Work { client, behind_others, workload, .. } = work;
+        let turn = lane.queue.turn(Job { client, class: workload.class, cost, behind_others });
         let turn = start_by.wait(turn).await.ok_or(ServiceError::Overloaded)?;
         Ok(Worker { workers: Arc::clone(self), work, cost, queued, _turn: turn })
     }
@@ -159,7 +159,7 @@ impl Worker {
     fn measure<T>(self, task: impl FnOnce() -> T) -> T {
         let (lane, started) = (self.workers.lane(self.work, self.cost), Instant::now());
         let (outcome, cpu) = cpu_time(task);
-        self.workers.costs.learn(self.work.size, cpu);
+        self.workers.costs.learn(self.work.workload, cpu);
         // A single pause would swamp the ratio for shorter work.
         if cpu >= Duration::from_millis(1) {
             lane.slowdown.lock().add(started.elapsed().div_duration_f64(cpu));
@@ -201,8 +201,8 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn work_that_has_proved_slow_leaves_the_quick_threads_to_others() {
         let workers = Workers::new();
-        workers.costs.learn(work("svg", 10).size, Duration::from_millis(90));
-        workers.costs.learn(work("career", 900).size, Duration::from_millis(30));
+        workers.costs.learn(work("svg", 10).workload, Duration::from_millis(90));
+        workers.costs.learn(work("career", 900).workload, Duration::from_millis(30));
         let _busy = workers.occupy(SECOND).await;
         for (work, is_admitted) in [(work("svg", 10), false), (work("career", 900), true)] {
             assert_eq!(workers.admit(work, Deadline::after(SECOND)).await.is_ok(), is_admitted);

@@ -12,14 +12,14 @@ use crate::{
 };
 
 /// A real page has under 2,000. Parsing takes time with the square of the depth of nesting.
-const MOST_TAGS: usize = 5_000;
+const MAX_TAGS: usize = 5_000;
 /// The same goes for the attributes of one tag. A real tag has under 30 words.
-const MOST_WORDS_IN_A_TAG: usize = 500;
+const MAX_WORDS_IN_A_TAG: usize = 500;
 /// HTML opens these again in every later paragraph if they are left open, attributes and all,
 /// so a few thousand would make millions of elements. A real page has none.
 const FORMATTING_TAGS: [&str; 12] =
     ["b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"];
-const MOST_WORDS_IN_FORMATTING_TAGS: usize = 50;
+const MAX_WORDS_IN_FORMATTING_TAGS: usize = 50;
 /// The class of the element with which the calendar starts, on a whole profile.
 const SECTION: &str = "js-yearly-contributions";
 const YEAR_LINK: &str = "js-year-link";
@@ -41,9 +41,9 @@ fn is_slow_to_parse(markup: &str) -> bool {
         let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
         FORMATTING_TAGS.iter().any(|formatting| formatting.eq_ignore_ascii_case(name))
     };
-    tags().count() > MOST_TAGS
-        || tags().any(|tag| words_in(tag) > MOST_WORDS_IN_A_TAG)
-        || tags().filter(is_formatting).map(words_in).sum::<usize>() > MOST_WORDS_IN_FORMATTING_TAGS
+    tags().count() > MAX_TAGS
+        || tags().any(|tag| words_in(tag) > MAX_WORDS_IN_A_TAG)
+        || tags().filter(is_formatting).map(words_in).sum::<usize>() > MAX_WORDS_IN_FORMATTING_TAGS
 }
 
 fn select<'a>(html: &'a Html, selector: &str) -> Vec<ElementRef<'a>> {
