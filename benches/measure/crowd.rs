@@ -243,8 +243,9 @@ pub async fn small() {
     }
 }
 
-/// 2,000 viewers who stay up to 20 seconds each, out of 100,000 users, and five new README images
-/// a second. A tenth of the viewers are lively. One viewer in 100, and one image, is a career.
+/// 2,000 viewers who stay up to 20 seconds each, and five new README images a second. One viewer
+/// in ten asks for one of 100,000 users, and the others for one of 1,000. As many are lively.
+/// One viewer in 200, and one image in 100, is a career.
 pub async fn soak() {
     let (_forge, server) = stage_by(quadlife(), &[]).await;
     let report = async |when: &str| {
@@ -259,11 +260,11 @@ pub async fn soak() {
             let mut random = oorandom::Rand32::new(seat);
             sleep(Duration::from_millis(seat * 5)).await;
             loop {
-                let (user, stay) =
-                    (random.rand_range(0..100_000) as usize, random.rand_range(1..20_000));
-                let target = match seat % 100 {
+                let users = if random.rand_range(0..10) == 0 { 100_000 } else { USERS as u32 };
+                let (user, stay) = (random.rand_range(0..users) as usize, random.rand_range(1..20_000));
+                let target = match seat % 200 {
                     0 => format!("/career{user}.gif?style=lively&year=all&scale=1"),
-                    1..10 => format!("/{}-{user}.gif?style=lively", user % USERS),
+                    1..20 => format!("/{}-{user}.gif?style=lively", user % USERS),
                     _ => format!("/{}-{user}.gif", user % USERS),
                 };
                 let viewer = watch(address, target, "", Audience::default());
@@ -271,17 +272,19 @@ pub async fn soak() {
             }
         });
     }
-    let (started, mut refused) = (Instant::now(), 0);
-    for image in 1..=15 * 300 {
-        let path = match image % 100 {
-            0 => format!("/career{image}.svg?style=lively&year=all"),
-            _ => format!("/{}-readme{image}.gif?delay={}", image as usize % USERS, 100 + image),
-        };
-        refused += u32::from(server.get_with(&path, &[CAMO]).await.outcome() != (200, ""));
-        sleep_until(started + MINUTE * image / 300).await;
-        if image % 300 == 0 {
-            report(&format!("minute {}, {refused} images refused", image / 300)).await;
+    let (mut images, mut refused) = (0, 0);
+    for minute in 1..=15 {
+        let started = Instant::now();
+        for step in (1..=300).take_while(|_| started.elapsed() < MINUTE) {
+            images += 1;
+            let path = match images % 100 {
+                0 => format!("/career{images}.svg?style=lively&year=all"),
+                _ => format!("/{}-readme{images}.gif?delay={}", images % USERS, 100 + images),
+            };
+            refused += u32::from(server.get_with(&path, &[CAMO]).await.outcome() != (200, ""));
+            sleep_until(started + MINUTE * step / 300).await;
         }
+        report(&format!("minute {minute}, {refused} of {images} images refused")).await;
     }
     crowd.shutdown().await;
     sleep(Duration::from_secs(2)).await;
