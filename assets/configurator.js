@@ -49,7 +49,7 @@ export class Configurator extends EventTarget {
       else this.#load(event.target.href);
     });
     // Back from a link within the page keeps the choices that were made since.
-    addEventListener("popstate", () => history.replaceState(null, "", this.#address + location.hash));
+    addEventListener("popstate", () => history.replaceState(history.state, "", this.#address + location.hash));
     element("apply", HTMLElement).classList.add("unseen");
     element("apply", HTMLElement).tabIndex = -1;
     this.#show(remarksOf(document));
@@ -149,7 +149,7 @@ export class Configurator extends EventTarget {
 
   /** @param {import("./remarks.js").Remark[]} remarks */
   #show(remarks) {
-    history.replaceState(null, "", this.#address + location.hash);
+    history.replaceState(history.state, "", this.#address + location.hash);
     showRemarks(remarks);
     if (verdict() === "wait") this.#submitIn(RETRY_MS);
   }

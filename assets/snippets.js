@@ -36,7 +36,11 @@ export function snippetButtons(configurator, prepare) {
   const nameChosen = () => {
     const tab = /** @type {HTMLInputElement} */ (snippets.querySelector(":checked"));
     copyChosen.textContent = `Copy the ${tab.value}`;
+    history.replaceState({ tab: tab.id }, "");
   };
+  // The tab changes no picture, so it is kept beside the address and not in it.
+  const tabBeforeReload = document.getElementById(history.state?.tab);
+  if (tabBeforeReload instanceof HTMLInputElement) tabBeforeReload.checked = true;
   copyChosen.hidden = false;
   copyChosen.onclick = () => press(copyChosen, () => copy(chosen()));
   snippets.addEventListener("change", nameChosen);

@@ -261,7 +261,8 @@ pub async fn soak() {
             sleep(Duration::from_millis(seat * 5)).await;
             loop {
                 let users = if random.rand_range(0..10) == 0 { 100_000 } else { USERS as u32 };
-                let (user, stay) = (random.rand_range(0..users) as usize, random.rand_range(1..20_000));
+                let (user, stay) =
+                    (random.rand_range(0..users) as usize, random.rand_range(1..20_000));
                 let target = match seat % 200 {
                     0 => format!("/career{user}.gif?style=lively&year=all&scale=1"),
                     1..20 => format!("/{}-{user}.gif?style=lively", user % USERS),

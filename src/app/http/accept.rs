@@ -160,6 +160,8 @@ async fn answer(mut request: Request<Incoming>, app: &App, mut router: Router) -
     let Ok(response) = router.call(request).instrument(span.clone()).await;
     let (status, took) = (response.status().as_u16(), started.elapsed());
     app.metrics.answered(route, took);
-    tracing::debug!(parent: &span, status, ms = took.as_millis() as u64, "answered");
+    // An image proxy gets its errors with status 200, so only the code tells of them.
+    let error = response.headers().get("x-quadlife-error").and_then(|code| code.to_str().ok());
+    tracing::debug!(parent: &span, status, error, ms = took.as_millis() as u64, "answered");
     response
 }

@@ -75,7 +75,9 @@ impl Visit {
             return Err(ServiceError::NotAllowed(stranger.clone()));
         }
         let (client, deadline) = (self.client, self.deadline(wait));
-        Gathering { accounts, subjects, options, client, deadline }.everyone().await
+        let gathered = Gathering { accounts, subjects, options, client, deadline }.everyone().await;
+        tracing::debug!(ms = self.arrived.elapsed().as_millis() as u64, "gathered");
+        gathered
     }
 
     /// Builds a page or another text on a worker.

@@ -61,11 +61,13 @@ async fn every_misspelt_rival_is_named_and_can_be_cleared_alone(browser: &Browse
 async fn a_reload_keeps_a_mistake_and_the_choices_made_after_it(browser: &Browser) {
     let ((_forge, server), year) = (start(&[]).await, Year::of("ada"));
     browser.open_configurator(&format!("{}/ada?frames=1", server.url)).await;
+    browser.click("label:has(#tab-workflow)").await;
     browser.enter("delay", "50").await;
     browser.enter("palette", "eee-f00-0f0-00f-000").await;
     browser.until("!configurator.ariaBusy").await;
     browser.client.refresh().await.unwrap();
     assert_eq!(browser.value("configurator.delay.value").await, "50");
+    browser.until("copy.textContent == 'Copy the workflow'").await;
     let colours = [0xeeeeee, 0xff0000, 0x00ff00, 0x0000ff, 0];
     browser.await_painted("#game", &year, colours, &year.levels).await;
 }

@@ -79,6 +79,14 @@ async fn a_requests_fetches_and_renders_carry_its_span() {
 }
 
 #[tokio::test]
+async fn the_log_tells_of_an_error_that_a_proxy_gets_as_a_success() {
+    let (_forge, server) = start(&[("RUST_LOG", "quadlife=debug")]).await;
+    server.get_with("/nobody.svg", &[crate::support::CAMO]).await;
+    let log = server.await_log("answered").await;
+    assert!(log.contains(r#"status=200 error="not-found""#) && log.contains("gathered"), "{log}");
+}
+
+#[tokio::test]
 #[should_panic = "there is no series veiwers"]
 async fn a_test_cannot_pass_on_a_misspelt_metric() {
     start(&[]).await.1.metric("veiwers").await;

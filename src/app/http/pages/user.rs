@@ -175,7 +175,7 @@ fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) ->
     let is_empty = !days.any(|level| level.is_alive());
     Heading {
         title: if is_alone { subject.name().into() } else { names.join(" vs ") },
-        summary: format!("{what}, {}", people[0].span_in_words()),
+        summary: format!("{what}, {}", Graph::most_recent(people).span_in_words()),
         profile,
         is_alone,
         when_empty: is_empty.then_some(if options.play.sparks {
