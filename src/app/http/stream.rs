@@ -126,9 +126,9 @@ fn take_seat(
             (frames, bytes) = (frames + 1, bytes + sent.len() as u32);
             (playing, drawing) = (playing + to_play, drawing + to_draw);
         }
-        // Whole frames push each other out of the cache, so nobody counts on finding them there.
-        let finds_frames = follows && !is_whole;
-        let total = playing + drawing * u32::from(!finds_frames) + SENDING.1 * bytes;
+        // The cache halves what drawing costs a follower, unless whole frames push each other out.
+        let drawing = if follows && !is_whole { drawing / 2 } else { drawing };
+        let total = playing + drawing + SENDING.1 * bytes;
         SENDING.0 + total / frames.max(1)
     };
     app.viewers.seat(client, workload, play.delay, rehearse)

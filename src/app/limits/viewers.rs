@@ -19,7 +19,7 @@ const LATE_STREAMS_AT_ONCE: usize = 32;
 /// Shares of all cores that streams have booked. Past the first, the workers yield to them. New
 /// seats may fill the second, and past the third, late streams are ended.
 const BUSY: f64 = 0.25;
-const MAX_BOOKED: f64 = 0.85;
+const MAX_BOOKED: f64 = 0.8;
 const OVERLOADED: f64 = 1.0;
 /// The share of [`MAX_BOOKED`] that one client may have, if clients are limited at all.
 const MAX_BOOKED_BY_ONE: f64 = 0.25;
