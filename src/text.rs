@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-const MOST_QUOTED: usize = 40;
+const MAX_QUOTED: usize = 40;
 
 /// Reads UTF-8, or UTF-16 with or without a byte-order mark. Other bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -18,7 +18,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The text in quotes, shortened, with whatever could upset a log, a terminal or XML escaped.
 pub(crate) fn quoted(text: &str) -> String {
-    let mut start: String = text.chars().take(MOST_QUOTED).collect();
+    let mut start: String = text.chars().take(MAX_QUOTED).collect();
     if start.len() < text.len() {
         start.push('…');
     }

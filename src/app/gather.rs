@@ -10,7 +10,7 @@ use super::{
     limits::{Client, Deadline},
 };
 use crate::art::{
-    calendar::{Calendar, CalendarError, Graph, Graphs, MOST_CALENDARS, Zone, career_start, today},
+    calendar::{Calendar, CalendarError, Graph, Graphs, MAX_CALENDARS, Zone, career_start, today},
     options::{OptionError, Options, Years},
 };
 
@@ -89,7 +89,7 @@ impl Gathering<'_> {
     async fn career_years(&self, merged: &mut [Option<Want>]) -> Result<Years, ServiceError> {
         let (this_year, accounts) = (today().year(), self.subjects.all().count());
         // One year more than fits shows that a career is too long.
-        let longest = (MOST_CALENDARS / accounts + 1).min(MOST_CALENDARS) as i16;
+        let longest = (MAX_CALENDARS / accounts + 1).min(MAX_CALENDARS) as i16;
         let period = Period::Career(this_year + 1 - longest..=this_year);
         let (graphs, _) = self.graphs(merged, &period, &Years::All).await?;
 
@@ -98,14 +98,14 @@ impl Gathering<'_> {
         let active: Vec<i16> = active.map(|year| year.first().year()).collect();
         let first = career_start(&active, this_year).unwrap_or(this_year);
         let years = (first..=this_year).len();
-        if years * accounts > MOST_CALENDARS {
-            let others = match MOST_CALENDARS / years - 1 {
+        if years * accounts > MAX_CALENDARS {
+            let others = match MAX_CALENDARS / years - 1 {
                 0 => "no other account".into(),
                 1 => "1 other account at most".into(),
                 others => format!("{others} other accounts at most"),
             };
             let takes = format!(
-                "{others} with year=all, because each has {years} years and a picture holds {MOST_CALENDARS}"
+                "{others} with year=all, because each has {years} years and a picture holds {MAX_CALENDARS}"
             );
             let with = self.options.source.with.join(",");
             return Err(OptionError::new("with", takes, &with).beside("year").into());

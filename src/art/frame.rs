@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::life::Level;
 
 /// The most people in a contest.
-pub(crate) const MOST_OWNERS: usize = 4;
+pub(crate) const MAX_OWNERS: usize = 4;
 
 /// Which colour a cell is drawn in: that of an empty cell, or one of its owner's four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use super::{Game, Level, Topology, cell_list::CellList, tiles::Tiles};
 
 /// About 200 MB. Cells so scattered that they need more tiles take less room in a list.
-const MOST_TILES: usize = 500_000;
+const MAX_TILES: usize = 500_000;
 /// A cell needs four tiles at most, so a list this short fits in tiles with room to move.
-const FEW_CELLS: usize = MOST_TILES / 16;
+const FEW_CELLS: usize = MAX_TILES / 16;
 
 /// A universe that expands in every direction. Time and memory follow the
 /// number of live cells, however far apart they are.
@@ -49,7 +49,7 @@ impl Plane {
 
     pub(crate) fn with_topology(game: Game, topology: Topology) -> Self {
         let cells = match game.one_colour_rule() {
-            Some(rule) => Cells::Tiled(Tiles::new(rule, topology, MOST_TILES)),
+            Some(rule) => Cells::Tiled(Tiles::new(rule, topology, MAX_TILES)),
             None => Cells::Listed(CellList::default()),
         };
         Self { game, topology, cells, generation: 0 }
@@ -131,7 +131,7 @@ impl Plane {
             && let Some(rule) = self.game.one_colour_rule()
             && list.population() <= FEW_CELLS
         {
-            let mut tiles = Tiles::new(rule, self.topology, MOST_TILES);
+            let mut tiles = Tiles::new(rule, self.topology, MAX_TILES);
             list.live_cells().for_each(|(x, y, _)| tiles.set(x, y, true));
             self.cells = Cells::Tiled(tiles);
         }

@@ -1,7 +1,7 @@
 //! The grid file: `height width`, the number of steps, then every row in full.
 
 use super::{
-    LONGEST_SIDE, MOST_STEPS, Pattern, PatternError, check_area,
+    LONGEST_SIDE, MAX_STEPS, Pattern, PatternError, check_area,
     lines::{Line, Lines, words},
 };
 
@@ -27,7 +27,7 @@ fn body(header: Line<'_>, lines: Lines<'_>) -> Result<Pattern, PatternError> {
     let mut last = lines
         .next()
         .ok_or_else(|| header.error("the number of steps should follow this header"))?;
-    let steps = last.number("the number of steps", last.text, MOST_STEPS as usize)?;
+    let steps = last.number("the number of steps", last.text, MAX_STEPS as usize)?;
     let (mut cells, mut rows) = (Vec::new(), 0);
     for line in lines {
         let length = line.row(&mut cells, |x| (x, rows))?;

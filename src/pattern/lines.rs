@@ -1,6 +1,6 @@
 //! What the formats share: numbered lines, comments, titles, numbers and rows of cells.
 
-use super::{MOST_LIVE_CELLS, PatternError, rule::FileRule};
+use super::{MAX_LIVE_CELLS, PatternError, rule::FileRule};
 use crate::text::quoted;
 
 /// Whether a line is a title is judged by this many characters at most.
@@ -158,9 +158,9 @@ impl Line<'_> {
 
     /// Refuses to let a pattern grow to this many live cells, before they take memory.
     pub fn check_population(&self, live_cells: usize) -> Result<(), PatternError> {
-        if live_cells > MOST_LIVE_CELLS {
+        if live_cells > MAX_LIVE_CELLS {
             return Err(
-                self.error(format!("the pattern passes the limit of {MOST_LIVE_CELLS} live cells"))
+                self.error(format!("the pattern passes the limit of {MAX_LIVE_CELLS} live cells"))
             );
         }
         Ok(())

@@ -26,11 +26,11 @@ use self::{lines::Lines, placement::Placement};
 use crate::life::{Axis, Board, Edges, Game, Level, Plane, Rule, Topology};
 
 pub(crate) const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
-pub(crate) const MOST_FILE_BYTES: usize = 64 << 20;
-pub(crate) const MOST_LIVE_CELLS: usize = 4_000_000;
+pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
+pub(crate) const MAX_LIVE_CELLS: usize = 4_000_000;
 /// Of a grid file or a board, which store their dead cells too.
-pub(crate) const MOST_AREA: usize = 50_000_000;
-pub(crate) const MOST_STEPS: u64 = 100_000_000;
+pub(crate) const MAX_AREA: usize = 50_000_000;
+pub(crate) const MAX_STEPS: u64 = 100_000_000;
 pub(crate) const LONGEST_SIDE: usize = 10_000_000;
 
 /// Live cells in a rectangle whose top left corner is (0, 0).
@@ -88,10 +88,10 @@ impl Pattern {
     /// Anything ambiguous, such as a stray character; a format or a rule that is not
     /// played; and more than 64 MiB, 4 million live cells or a side of 10 million.
     pub fn parse(bytes: &[u8]) -> Result<Self, PatternError> {
-        if bytes.len() > MOST_FILE_BYTES {
+        if bytes.len() > MAX_FILE_BYTES {
             return Err(PatternError::whole(format!(
                 "it is larger than the limit of {} MiB",
-                MOST_FILE_BYTES >> 20
+                MAX_FILE_BYTES >> 20
             )));
         }
         foreign::check_bytes(bytes)?;
@@ -241,9 +241,9 @@ impl Pattern {
 }
 
 fn check_area(width: usize, height: usize) -> Result<(), String> {
-    if width.saturating_mul(height) > MOST_AREA {
+    if width.saturating_mul(height) > MAX_AREA {
         return Err(format!(
-            "{height} rows of {width} are more than the limit of {MOST_AREA} cells for a grid"
+            "{height} rows of {width} are more than the limit of {MAX_AREA} cells for a grid"
         ));
     }
     Ok(())

@@ -113,8 +113,8 @@ impl Calendar {
         } else {
             vec![days.clone()]
         };
-        if spans.len() > super::MOST_CALENDARS {
-            let (days, most) = (span::in_words(&days), super::MOST_CALENDARS);
+        if spans.len() > super::MAX_CALENDARS {
+            let (days, most) = (span::in_words(&days), super::MAX_CALENDARS);
             return Err(CalendarError(format!("it holds {days}, which is over {most} years")));
         }
         let years: Vec<_> = spans.iter().map(|days| counts.on(days)).collect::<Result<_, _>>()?;

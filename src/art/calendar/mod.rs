@@ -22,8 +22,8 @@ pub(crate) use zone::Zone;
 use crate::life::Level;
 
 /// The most calendars that one picture draws on.
-pub(crate) const MOST_CALENDARS: usize = 24;
-const FEWEST_DAYS: usize = 365;
+pub(crate) const MAX_CALENDARS: usize = 24;
+const MIN_DAYS: usize = 365;
 
 /// Consecutive days, each with a level from 0 to 4. A forge gives a whole year of them.
 ///
@@ -50,8 +50,8 @@ impl Calendar {
         total: Option<u64>,
     ) -> Result<Self, CalendarError> {
         let days = levels.len();
-        if !(1..=MOST_CALENDARS * 366).contains(&days) {
-            let cause = format!("it has {days} days, and not from a day to {MOST_CALENDARS} years");
+        if !(1..=MAX_CALENDARS * 366).contains(&days) {
+            let cause = format!("it has {days} days, and not from a day to {MAX_CALENDARS} years");
             return Err(CalendarError(cause));
         }
         if !span::YEARS.contains(&first.year()) {
@@ -63,7 +63,7 @@ impl Calendar {
     /// A forge gives whole years, so anything else from it has lost days.
     pub(crate) fn check_is_a_year(&self) -> Result<(), CalendarError> {
         let days = self.levels.len();
-        if days < FEWEST_DAYS || self.is_over_a_year() {
+        if days < MIN_DAYS || self.is_over_a_year() {
             return Err(CalendarError(format!("it has {days} days, which is not a year")));
         }
         Ok(())

@@ -7,16 +7,16 @@ use jiff::{
     civil::{Date, date},
 };
 
-use super::{MOST_CALENDARS, Zone};
+use super::{MAX_CALENDARS, Zone};
 
 /// The years in which sums of dates cannot overflow.
 pub(crate) const YEARS: RangeInclusive<i16> = 3..=9900;
 /// A leap year that starts on a Saturday touches this many weeks.
-const MOST_WEEKS: i64 = 54;
+const MAX_WEEKS: i64 = 54;
 /// A pause of more years than this parts a backdated commit from the career.
 const LONGEST_PAUSE: i16 = 10;
 /// A clock that was never set gives 1970, or in western time zones 1969.
-const MOST_STRAY_YEARS: usize = 2;
+const MAX_STRAY_YEARS: usize = 2;
 
 /// Which days count.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +71,7 @@ pub(crate) fn overlap(a: &RangeInclusive<Date>, b: &RangeInclusive<Date>) -> boo
 pub(crate) fn is_over_a_year(days: &RangeInclusive<Date>) -> bool {
     let days_before = i64::from(days.start().weekday().to_sunday_zero_offset());
     let length = days.end().duration_since(*days.start()).as_hours() / 24 + 1;
-    days_before + length > MOST_WEEKS * 7
+    days_before + length > MAX_WEEKS * 7
 }
 
 /// The last months of these days. Those of the present calendar year end today.
@@ -88,14 +88,14 @@ pub(crate) fn last_months(
 /// The year in which a career up to `last_year` starts, or `None` if it has no active year.
 /// Stray years long before the rest are left out, and so are those that do not fit a picture.
 pub(crate) fn career_start(active_years: &[i16], last_year: i16) -> Option<i16> {
-    let earliest = last_year + 1 - MOST_CALENDARS as i16;
+    let earliest = last_year + 1 - MAX_CALENDARS as i16;
     let mut years = active_years.to_vec();
     years.retain(|year| (earliest..=last_year).contains(year));
     years.sort_unstable();
     years.dedup();
     let mut stretches = years.chunk_by(|year, next| next - year <= LONGEST_PAUSE);
     let latest = stretches.next_back()?;
-    Some(stretches.find(|stretch| stretch.len() > MOST_STRAY_YEARS).unwrap_or(latest)[0])
+    Some(stretches.find(|stretch| stretch.len() > MAX_STRAY_YEARS).unwrap_or(latest)[0])
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::art::frame::Frame;
 
 /// Camo relays about 5 MB.
-pub(crate) const MOST_BYTES: usize = 4_500_000;
+pub(crate) const MAX_BYTES: usize = 4_500_000;
 
 /// A format whose file is a start, a piece for each frame, and an end.
 pub(crate) trait Animation {
@@ -16,7 +16,7 @@ pub(crate) trait Animation {
     fn start_and_end(&self, durations: &[Duration]) -> [Vec<u8>; 2];
 }
 
-/// The longest round of at most `length` frames that fits in [`MOST_BYTES`].
+/// The longest round of at most `length` frames that fits in [`MAX_BYTES`].
 ///
 /// `round` plays one of a given length. One that is too large is played again, shorter, so that
 /// it keeps whatever ending it has. Only the frames that then differ are encoded again.
@@ -35,14 +35,14 @@ pub(crate) fn animate<Frames: Iterator<Item = Frame>>(
                 encoded.push((frame, piece));
             }
             (count, bytes) = (count + 1, bytes + encoded[count].1.len());
-            if bytes > MOST_BYTES {
+            if bytes > MAX_BYTES {
                 break;
             }
         }
         encoded.truncate(count);
         let durations: Vec<_> = encoded.iter().map(|(frame, _)| frame.duration).collect();
         let [start, end] = format.start_and_end(&durations);
-        if start.len() + bytes + end.len() <= MOST_BYTES || count == 1 {
+        if start.len() + bytes + end.len() <= MAX_BYTES || count == 1 {
             let pieces = encoded.iter().map(|(_, piece)| &piece[..]);
             return [&start[..]]
                 .into_iter()

@@ -4,7 +4,7 @@ use std::{borrow::Cow, time::Duration};
 
 use gif::{DisposalMethod, Encoder, Extension, Repeat};
 
-use super::{Animation, animation::MOST_BYTES, lzw};
+use super::{Animation, animation::MAX_BYTES, lzw};
 use crate::art::{
     frame::{Frame, Shade},
     picture::{Background, Colours, Ink, Picture, Raster},
@@ -154,12 +154,12 @@ impl Animation for Looping<'_> {
     }
 }
 
-/// These frames, or as many as pass [`MOST_BYTES`] and then a comment `more`.
+/// These frames, or as many as pass [`MAX_BYTES`] and then a comment `more`.
 pub(crate) fn excerpt(picture: &Picture, frames: impl Iterator<Item = Frame>) -> Vec<u8> {
     let mut gif = Looping::new(picture);
     let (mut bytes, mut before) = (gif.header.clone(), None);
     for frame in frames {
-        if bytes.len() > MOST_BYTES {
+        if bytes.len() > MAX_BYTES {
             gif.writer.comment("more");
             break;
         }

@@ -2,7 +2,7 @@
 
 use super::{OptionError, Options, PARAMETERS};
 use crate::{
-    art::{calendar::MOST_CALENDARS, frame::MOST_OWNERS, scene::Layout, timeline::GameName},
+    art::{calendar::MAX_CALENDARS, frame::MAX_OWNERS, scene::Layout, timeline::GameName},
     life::Rule,
 };
 
@@ -62,12 +62,12 @@ pub(super) fn find(options: &Options) -> Vec<OptionError> {
             "quad, two or classic together with vs, because a contest leaves nothing to chance",
         ),
         (
-            source.vs.len() >= MOST_OWNERS,
+            source.vs.len() >= MAX_OWNERS,
             ["vs", "vs"],
             "three accounts at most, for a contest of four",
         ),
         (
-            calendars > MOST_CALENDARS,
+            calendars > MAX_CALENDARS,
             ["with", "year"],
             "fewer accounts with this year: a picture holds 24 calendars, one for each account and year",
         ),

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Years;
 use crate::{
     art::{
-        calendar::{MOST_CALENDARS, Zone, today},
+        calendar::{MAX_CALENDARS, Zone, today},
         picture::{Background, DotPalette, Palette, Theme},
         scene::Message,
         spelling::{is_unwritable, named, unspellable},
@@ -63,8 +63,8 @@ pub(super) fn accounts(value: &str, listed: &mut Vec<String>) -> Result<(), Stri
         return Err("an account, such as ada or gitlab/ada".into());
     }
     for name in names.map(str::to_ascii_lowercase) {
-        if listed.len() > MOST_CALENDARS {
-            return Err(format!("fewer than {MOST_CALENDARS} accounts"));
+        if listed.len() > MAX_CALENDARS {
+            return Err(format!("fewer than {MAX_CALENDARS} accounts"));
         }
         if !listed.contains(&name) {
             listed.push(name);
@@ -89,10 +89,10 @@ pub(super) fn years(value: &str) -> Result<Years, String> {
         _ => year(first).zip(year(last)).map(|(first, last)| Years::Range(first..=last)),
     };
     let fits =
-        |years: &Years| years.range().is_some_and(|r| (1..=MOST_CALENDARS).contains(&r.len()));
+        |years: &Years| years.range().is_some_and(|r| (1..=MAX_CALENDARS).contains(&r.len()));
     years.filter(fits).ok_or_else(|| {
         format!(
-            "a year from {FIRST_YEAR} to {now}, a range of up to {MOST_CALENDARS} such as 2019-2024 or 2022-, or all"
+            "a year from {FIRST_YEAR} to {now}, a range of up to {MAX_CALENDARS} such as 2019-2024 or 2022-, or all"
         )
     })
 }

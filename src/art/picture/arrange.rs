@@ -19,8 +19,8 @@ const BRACKETS: usize = 8;
 
 /// Of a scoreboard.
 const NAME_SIZE: u8 = 11;
-const MOST_NAME_COLUMNS: usize = 14;
-const FEWEST_BAR_COLUMNS: usize = 10;
+const MAX_NAME_COLUMNS: usize = 14;
+const MIN_BAR_COLUMNS: usize = 10;
 
 impl Geometry {
     pub fn new(scene: &Scene, look: &Look) -> Self {
@@ -84,12 +84,12 @@ impl Geometry {
     }
 
     fn add_scoreboard(&mut self, names: &[String]) {
-        let room = (MOST_NAME_COLUMNS - 1) * PITCH;
+        let room = (MAX_NAME_COLUMNS - 1) * PITCH;
         let names = room_for(NAME_SIZE, room).shortened_apart(names);
         let widest =
             names.iter().map(|name| width_in_any_font(name, NAME_SIZE)).fold(0, usize::max);
         let (board_columns, name_columns) = (self.columns, (widest + 6).div_ceil(PITCH));
-        self.columns = board_columns.max(name_columns + FEWEST_BAR_COLUMNS);
+        self.columns = board_columns.max(name_columns + MIN_BAR_COLUMNS);
         self.slots = with_gap_below(&self.slots, board_columns, self.columns);
         self.scoreboard =
             Some(Scoreboard { contestants: names.len(), board_columns, name_columns });

@@ -2,17 +2,17 @@
 //! stay apart for readers with any of the three kinds of colour blindness.
 
 use super::Rgb;
-use crate::art::frame::MOST_OWNERS;
+use crate::art::frame::MAX_OWNERS;
 
-const ON_LIGHT: [u32; MOST_OWNERS] = [0x1a45d1, 0xe49405, 0x8c1248, 0x00b0cc];
-const ON_DARK: [u32; MOST_OWNERS] = [0x5688ff, 0xffba1a, 0xda507f, 0xbeffcf];
+const ON_LIGHT: [u32; MAX_OWNERS] = [0x1a45d1, 0xe49405, 0x8c1248, 0x00b0cc];
+const ON_DARK: [u32; MAX_OWNERS] = [0x5688ff, 0xffba1a, 0xda507f, 0xbeffcf];
 /// How much of its owner's colour each strength has, out of 255. The rest is the empty cell's.
 const STRENGTHS: [u8; 4] = [90, 180, 220, 255];
 /// How much of its own colour a day has under a contest's dots, out of 255.
 const MUTED: u8 = 110;
 
 /// Each contestant's colour, on a board whose empty cells have this one.
-pub(super) fn on(empty: Rgb) -> [Rgb; MOST_OWNERS] {
+pub(super) fn on(empty: Rgb) -> [Rgb; MAX_OWNERS] {
     if empty.is_dark() { ON_DARK } else { ON_LIGHT }.map(Rgb::hex)
 }
 
@@ -72,7 +72,7 @@ mod tests {
             // The faintest shade is a trail or a quiet day, and is close to empty on purpose.
             let strong =
                 owned.flat_map(|(owner, [_, strong @ ..])| strong.map(|colour| (owner, colour)));
-            let colours: Vec<_> = strong.chain([(MOST_OWNERS, empty)]).collect();
+            let colours: Vec<_> = strong.chain([(MAX_OWNERS, empty)]).collect();
             for (&(owner, colour), vision) in colours.iter().flat_map(|c| VISIONS.map(|v| (c, v))) {
                 for &(_, other) in colours.iter().filter(|(other, _)| *other != owner) {
                     let apart = distance([colour, other], vision);

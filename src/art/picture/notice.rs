@@ -7,7 +7,7 @@ use crate::art::frame::Shade;
 const WIDTH: usize = 710;
 const HEIGHT: usize = 103;
 const TEXT_LEFT: usize = 76;
-const MOST_LINES: usize = 4;
+const MAX_LINES: usize = 4;
 /// Each a size and a line's height.
 const HEADING: (u8, usize) = (16, 22);
 const BODY: (u8, usize) = (12, 16);
@@ -38,6 +38,6 @@ fn wrapped(message: &str) -> Vec<String> {
             _ => lines.push(word.into()),
         }
     }
-    lines.truncate(MOST_LINES);
+    lines.truncate(MAX_LINES);
     lines
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::neighbourhood::Neighbourhood;
 use crate::{
-    art::{frame::MOST_OWNERS, scene::Scene},
+    art::{frame::MAX_OWNERS, scene::Scene},
     life::{
         Board, Edges, Game, Level, Rule,
         immunity::{Cell, World},
@@ -212,7 +212,7 @@ impl Playfield {
     /// Whoever owns most of its parents. Of those who tie, it goes to the owner of the band it
     /// is born in, or to the next below: that treats every band alike.
     fn owner_of_newborn(&self, slot: usize, before: &[Level]) -> u8 {
-        let mut parents = [0; MOST_OWNERS];
+        let mut parents = [0; MAX_OWNERS];
         for parent in
             self.neighbourhood.neighbours(slot).filter(|&parent| before[parent].is_alive())
         {

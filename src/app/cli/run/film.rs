@@ -17,9 +17,9 @@ use crate::{
     pattern::Pattern,
 };
 
-const MOST_IMAGES: u64 = 100_000;
-const MOST_PIXELS: u64 = 100_000_000;
-const MOST_PPM_BYTES: u64 = 10_000_000_000;
+const MAX_IMAGES: u64 = 100_000;
+const MAX_PIXELS: u64 = 100_000_000;
+const MAX_PPM_BYTES: u64 = 10_000_000_000;
 
 const WHITE: Rgb = Rgb::hex(0xffffff);
 const COLOURS: Colours = Colours::new([WHITE; 5], Rgb::hex(0), WHITE);
@@ -54,17 +54,17 @@ impl View {
         let [width, height] = self.size();
         let pixels = (width as u64).saturating_mul(height as u64);
         ensure!(
-            images <= MOST_IMAGES,
-            "{images} images are over the limit of {MOST_IMAGES}: use fewer --steps, or --print"
+            images <= MAX_IMAGES,
+            "{images} images are over the limit of {MAX_IMAGES}: use fewer --steps, or --print"
         );
         ensure!(
-            pixels <= MOST_PIXELS,
-            "images of {width}x{height} are over the limit of {MOST_PIXELS} pixels: {ADVICE}"
+            pixels <= MAX_PIXELS,
+            "images of {width}x{height} are over the limit of {MAX_PIXELS} pixels: {ADVICE}"
         );
         ensure!(
-            !as_files || 3 * pixels * images <= MOST_PPM_BYTES,
+            !as_files || 3 * pixels * images <= MAX_PPM_BYTES,
             "{images} images of {width}x{height} or more are over the limit of {} GB: {ADVICE}",
-            MOST_PPM_BYTES / 1_000_000_000
+            MAX_PPM_BYTES / 1_000_000_000
         );
         Ok(())
     }

@@ -25,7 +25,7 @@ use self::{
 use super::{WrongCall, clean, flags::Flags, read_file, replace::is_same_file, signals, terminal};
 use crate::{
     life::{Edges, Rule, Topology},
-    pattern::{GZIP_SIGNATURE, MOST_FILE_BYTES, MOST_STEPS, Pattern, rule::parse_rule},
+    pattern::{GZIP_SIGNATURE, MAX_FILE_BYTES, MAX_STEPS, Pattern, rule::parse_rule},
 };
 
 const DEFAULT_STEPS: u64 = 100;
@@ -62,7 +62,7 @@ pub(super) struct Run {
     #[arg(long, ignore_case = true)]
     universe: Option<Shape>,
     /// Without it, the grid file's number, or 100; with --watch in a terminal, no end
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_STEPS))]
     steps: Option<u64>,
     /// A Life-like rule without B0; without it, the file's, or B3/S23
     #[arg(long, value_parser = parse_rule)]
@@ -252,11 +252,11 @@ impl Run {
 
 /// Reads a file, and prints its warnings.
 fn read_pattern(path: &Path) -> anyhow::Result<Pattern> {
-    let mut bytes = read_file(path, MOST_FILE_BYTES)?;
+    let mut bytes = read_file(path, MAX_FILE_BYTES)?;
     if bytes.starts_with(&GZIP_SIGNATURE) {
         let packed = std::mem::take(&mut bytes);
         // One byte past the limit is enough for the parser to refuse.
-        let mut unpacked = MultiGzDecoder::new(&packed[..]).take(MOST_FILE_BYTES as u64 + 1);
+        let mut unpacked = MultiGzDecoder::new(&packed[..]).take(MAX_FILE_BYTES as u64 + 1);
         let read = unpacked.read_to_end(&mut bytes);
         read.with_context(|| format!("cannot unpack {} as gzip", path.display()))?;
     }

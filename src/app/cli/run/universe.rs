@@ -7,11 +7,11 @@ use anyhow::{anyhow, ensure};
 use crate::{
     art::options::ImmunityOptions,
     life::{Edges, Game, Level, Plane, Rule, Topology, immunity::World},
-    pattern::{MOST_AREA, MOST_LIVE_CELLS, Pattern},
+    pattern::{MAX_AREA, MAX_LIVE_CELLS, Pattern},
 };
 
 /// A cell of the immunity world takes about 50 bytes.
-const MOST_IMMUNITY_CELLS: usize = 4_000_000;
+const MAX_IMMUNITY_CELLS: usize = 4_000_000;
 
 pub(super) enum Universe {
     Life(Plane, Topology),
@@ -26,8 +26,8 @@ impl Universe {
     pub fn immunity(pattern: &Pattern, options: &ImmunityOptions) -> anyhow::Result<Self> {
         let area = pattern.width().saturating_mul(pattern.height());
         ensure!(
-            area <= MOST_IMMUNITY_CELLS,
-            "its {area} cells are over the immunity game's limit of {MOST_IMMUNITY_CELLS}"
+            area <= MAX_IMMUNITY_CELLS,
+            "its {area} cells are over the immunity game's limit of {MAX_IMMUNITY_CELLS}"
         );
         let mut world = options.world(pattern.width(), pattern.height());
         pattern.cells().iter().for_each(|&(x, y)| world.set_alive(x, y, true));
@@ -48,13 +48,13 @@ impl Universe {
     }
 
     pub fn step(&mut self) -> anyhow::Result<()> {
-        let may_fill_up = self.area().is_some_and(|area| area <= MOST_AREA);
+        let may_fill_up = self.area().is_some_and(|area| area <= MAX_AREA);
         match self {
             Self::Immunity(world) => world.step(),
             Self::Life(plane, _) if may_fill_up => plane.step(),
-            Self::Life(plane, _) => plane.step_within(MOST_LIVE_CELLS).map_err(|_| {
+            Self::Life(plane, _) => plane.step_within(MAX_LIVE_CELLS).map_err(|_| {
                 let generation = plane.generation();
-                anyhow!("generation {generation} passes the limit of {MOST_LIVE_CELLS} live cells")
+                anyhow!("generation {generation} passes the limit of {MAX_LIVE_CELLS} live cells")
             })?,
         }
         Ok(())

@@ -16,13 +16,13 @@ use crate::{
         forge::{Saved, Subject, Subjects},
     },
     art::{
-        calendar::{Activity, Graph, Graphs, MOST_CALENDARS, Origin, span},
+        calendar::{Activity, Graph, Graphs, MAX_CALENDARS, Origin, span},
         options::{Options, Years},
     },
 };
 
 /// A saved profile page, in UTF-16 too, is well under this.
-const MOST_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 /// Files that end this close to each other share the last column, or nearly.
 const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 
@@ -77,10 +77,9 @@ fn files_for_each(files: usize, subjects: &Subjects, years: &Years) -> Result<us
         Some(range) => {
             (each == 1 || each == range.len(), format!("{} files, one a year,", range.len()))
         }
-        None => (
-            files <= MOST_CALENDARS,
-            format!("a file for each year, up to {MOST_CALENDARS} in all,"),
-        ),
+        None => {
+            (files <= MAX_CALENDARS, format!("a file for each year, up to {MAX_CALENDARS} in all,"))
+        }
     };
     if fits && files.is_multiple_of(names.len()) {
         return Ok(each);
@@ -95,7 +94,7 @@ fn files_for_each(files: usize, subjects: &Subjects, years: &Years) -> Result<us
 
 impl<'a> File<'a> {
     fn read(path: &'a Path, options: &Options) -> anyhow::Result<Self> {
-        let saved = Saved::parse(&read_file(path, MOST_BYTES)?, &options.span.zone);
+        let saved = Saved::parse(&read_file(path, MAX_BYTES)?, &options.span.zone);
         Ok(Self {
             path,
             saved: saved.with_context(|| format!("{} is not a calendar", path.display()))?,

@@ -16,7 +16,7 @@ const BOT_WORDS: [&str; 6] = ["bot", "bors", "dependabot", "greenkeeper", "renov
 /// The names under which workflows commit, as [`words`] gives them.
 const BOT_NAMES: [&str; 4] = ["github action", "github actions", "actions user", "gitlab ci"];
 /// Enough for any real name. It bounds the time that fitting one into a picture takes.
-const MOST_LETTERS: usize = 100;
+const MAX_LETTERS: usize = 100;
 
 /// One name with one address.
 pub(super) struct Author {
@@ -62,7 +62,7 @@ fn words(name: &str) -> Vec<String> {
 
 /// Without what could upset a terminal or XML. Accents are composed, as macOS leaves them apart.
 pub(super) fn printable(name: &str) -> String {
-    name.trim().nfc().filter(|&character| !is_unwritable(character)).take(MOST_LETTERS).collect()
+    name.trim().nfc().filter(|&character| !is_unwritable(character)).take(MAX_LETTERS).collect()
 }
 
 /// The authors of the commits in these repositories. A commit that several have counts once.
