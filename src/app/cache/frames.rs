@@ -24,10 +24,10 @@ use crate::{
 
 /// Frames are for viewers who are a few seconds apart. Kept for longer, those of a slow game
 /// would fill all the room that a crowd in a quick style needs.
-const FRAME_LIFETIME: Duration = Duration::from_secs(8);
+const FRAME_LIFETIME: Duration = Duration::from_secs(6);
 const STAGE_LIFETIME: Duration = Duration::from_secs(600);
 /// A viewer who follows another this closely will find the frames still cached.
-const FOLLOWS_WITHIN: Duration = Duration::from_secs(2);
+const FOLLOWS_WITHIN: Duration = Duration::from_secs(1);
 
 /// What a stream plays and how it is drawn. Viewers with the same frames hold the same stage.
 pub(crate) struct Stage {

@@ -126,8 +126,8 @@ fn take_seat(
             (frames, bytes) = (frames + 1, bytes + sent.len() as u32);
             (playing, drawing) = (playing + to_play, drawing + to_draw);
         }
-        // The cache halves what drawing costs a follower, unless whole frames push each other out.
-        let drawing = if follows && !is_whole { drawing / 2 } else { drawing };
+        // The viewer ahead has booked the drawing. Whole frames, though, push each other out of the cache.
+        let drawing = if follows && !is_whole { Duration::ZERO } else { drawing };
         let total = playing + drawing + SENDING.1 * bytes;
         SENDING.0 + total / frames.max(1)
     };
