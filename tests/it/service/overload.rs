@@ -23,18 +23,19 @@ async fn costly_streams_are_seated_only_as_far_as_the_core_goes() {
 
 #[tokio::test]
 async fn unread_answers_are_dropped_and_an_image_that_many_share_counts_once() {
-    let (_forge, server) = start(&[("QUADLIFE_CACHE_MB", "4"), BEHIND_A_PROXY]).await;
+    let (_forge, server) = start(&[("QUADLIFE_CACHE_MB", "8"), BEHIND_A_PROXY]).await;
     let path = |n: usize| {
         format!("/-/demo.gif?frames=200&replay=false&rule=B1357/S1357&delay={}", 100 + n)
     };
     eventually("it is drawn", async || server.get(&path(0)).await.status == 200).await;
     let size = server.get(&path(0)).await.body.len();
     assert!(size > 600_000, "{size} bytes would fit in the kernel's buffer");
-    // One address has many readers of one image, and another as many of an image each.
+    // One address has many readers of an image each, and another as many of one image. Those come
+    // last, because a reader who waited through all the drawing could be dropped for being slow.
     let count = (10 << 20) / size;
     let sharing = (0..count).map(|_| ("192.0.2.1", 0));
     let mut readers = Vec::new();
-    for (address, n) in sharing.chain((1..count).map(|n| ("192.0.2.2", n))) {
+    for (address, n) in (1..=count).map(|n| ("192.0.2.2", n)).chain(sharing) {
         let headers = [from(address)[0], ("connection", "close")];
         let reader = server.stalled(&path(n), &headers).await;
         reader.readable().await.unwrap();
@@ -44,7 +45,7 @@ async fn unread_answers_are_dropped_and_an_image_that_many_share_counts_once() {
         let mut answer = Vec::new();
         readers[reader].read_to_end(&mut answer).await.is_ok() && answer.len() > size
     };
-    assert_eq!([is_whole(0).await, is_whole(count).await], [true, false]);
+    assert_eq!([is_whole(count).await, is_whole(0).await], [true, false]);
     assert!(server.refusals("unread-answers").await > 0);
 }
 
