@@ -7,14 +7,19 @@
 //! look-up: the chain's `n`th code. If the chain is shorter, its last code is
 //! written, the chain grows by one, and the rest of the run starts from nothing.
 //!
-//! The codes are those of the per-pixel algorithm. Only the moment to clear a
-//! full table is a choice, which [`Pace`] makes.
+//! Unlike the textbook's, no entry reaches past the end of a clear run. A frame of changes is the
+//! same few strokes of ink with gaps between them, and a table that starts anew at each stroke
+//! learns those sooner. Such frames are about a tenth smaller for it, and take half the time.
+//!
+//! A full table is kept for as long as [`Pace`] finds that it pays.
 
 use std::{cell::RefCell, hint::select_unpredictable};
 
-use crate::art::picture::Run;
+use crate::art::picture::{Ink, Run};
 
 const CODES: usize = 4096;
+/// An entry that ends in this ink has no chains of its own.
+const CLEAR: usize = Ink::CLEAR.0 as usize;
 /// A chain's room starts at this, and grows by this factor.
 const GROWTH: u16 = 4;
 
@@ -33,7 +38,6 @@ struct Table<const INKS: usize> {
     /// Growing leaves under six links for each code, so `u16` reaches them all.
     links: Box<[u16; 1 << 16]>,
     next_link: u16,
-    next_code: usize,
 }
 
 fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
@@ -42,13 +46,15 @@ fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 
 impl<const INKS: usize> Table<INKS> {
     const EMPTY: [Chain; INKS] = [Chain { start: 0, length: 0 }; INKS];
+    /// After the inks, the clear code and the end code.
+    const FIRST_ENTRY: usize = INKS + 2;
 
     fn new() -> Self {
-        Self { chains: boxed(Self::EMPTY), links: boxed(0), next_link: 0, next_code: 0 }
+        Self { chains: boxed(Self::EMPTY), links: boxed(0), next_link: 0 }
     }
 
     fn reset(&mut self) {
-        (self.next_link, self.next_code) = (INKS as u16 * GROWTH, INKS + 2);
+        self.next_link = INKS as u16 * GROWTH;
         self.chains[..INKS].fill(Self::EMPTY);
         for ink in 0..INKS {
             self.chains[INKS][ink] = Chain { start: ink as u16 * GROWTH, length: 1 };
@@ -56,15 +62,19 @@ impl<const INKS: usize> Table<INKS> {
         }
     }
 
-    /// The code of `base` followed by `pixels` of the chain's ink.
-    fn follow(&self, base: usize, chain: Chain, pixels: u16) -> usize {
-        let link = self.links[usize::from((chain.start + pixels).wrapping_sub(1))];
-        select_unpredictable(pixels == 0, base, link.into()) % CODES
+    /// The code that a chain has for this many pixels.
+    fn link(&self, chain: Chain, pixels: u16) -> usize {
+        usize::from(self.links[usize::from((chain.start + pixels).wrapping_sub(1))]) % CODES
     }
 
-    /// Gives the next code to one more pixel at the end of a chain.
+    /// The code at the end of one of `base`'s chains, which is `base` itself if that is empty.
+    fn last(&self, base: usize, chain: Chain) -> usize {
+        select_unpredictable(chain.length == 0, base, self.link(chain, chain.length))
+    }
+
+    /// Gives a new code to one more pixel at the end of a chain.
     #[inline(always)]
-    fn extend(&mut self, base: usize, ink: usize) {
+    fn extend(&mut self, base: usize, ink: usize, code: usize) {
         let Chain { mut start, length } = self.chains[base][ink];
         // Its room is full at 4, 16, 64, 256 and 1024. One test is quicker than five.
         if (length & length.wrapping_sub(1) == 0) & (length & 0b101_0101_0100 != 0) {
@@ -76,39 +86,57 @@ impl<const INKS: usize> Table<INKS> {
         }
         start = select_unpredictable(length == 0, self.next_link, start);
         self.next_link += GROWTH * u16::from(length == 0);
-        self.links[usize::from(start + length)] = self.next_code as u16;
+        self.links[usize::from(start + length)] = code as u16;
         self.chains[base][ink] = Chain { start, length: length + 1 };
-        self.chains[self.next_code % CODES] = Self::EMPTY;
-        self.next_code += 1;
+        if ink != CLEAR {
+            self.chains[code % CODES] = Self::EMPTY;
+        }
     }
 
-    /// Takes the longest entry that the coming pixels spell. Gives its code, and the code of its
-    /// part before the run at which it ends.
+    /// Takes the longest entry that the coming pixels spell, and gives its code. If a chain was
+    /// too short for its run, that chain's base comes with it.
     #[inline(always)]
-    fn take_longest(&self, pixels: &mut Pixels<'_>) -> (usize, usize) {
+    fn take_longest(&self, pixels: &mut Pixels<'_>) -> (usize, Option<usize>) {
         let mut base = INKS;
         loop {
             let chain = self.chains[base][pixels.ink % INKS];
             if pixels.left > chain.length.into() {
                 pixels.take(chain.length.into());
-                return (self.follow(base, chain, chain.length), base);
+                return (self.last(base, chain), Some(base));
             }
-            base = self.follow(base, chain, pixels.left as u16);
-            if !pixels.next_run() {
-                return (base, base);
+            base = self.link(chain, pixels.left as u16);
+            let was_clear = pixels.ink == CLEAR;
+            if !pixels.next_run() || was_clear {
+                return (base, None);
             }
         }
     }
 
+    /// Writes the codes that fill a new table, or reach the last pixel. Gives the pixels that are
+    /// left. They are passed by value so that they stay in registers.
+    #[inline(never)]
+    fn fill<'a>(&mut self, mut pixels: Pixels<'a>, codes: &mut Vec<u16>) -> Pixels<'a> {
+        self.reset();
+        codes.resize(CODES - Self::FIRST_ENTRY, 0);
+        // The decoder makes an entry for every code, even one that is of no use here.
+        for (written, code) in codes.iter_mut().enumerate() {
+            if pixels.left == 0 {
+                codes.truncate(written);
+                break;
+            }
+            let (longest, base_to_extend) = self.take_longest(&mut pixels);
+            *code = longest as u16;
+            if let Some(base) = base_to_extend {
+                self.extend(base, pixels.ink % INKS, Self::FIRST_ENTRY + written);
+            }
+        }
+        pixels
+    }
+
     /// The codes from one clearing of the table to the next, or to the last pixel.
     fn encode(&mut self, pixels: &mut Pixels<'_>, codes: &mut Vec<u16>) {
-        self.reset();
         let start = pixels.position;
-        while self.next_code < CODES && pixels.left > 0 {
-            let (code, base) = self.take_longest(pixels);
-            codes.push(code as u16);
-            self.extend(base, pixels.ink % INKS);
-        }
+        *pixels = self.fill(*pixels, codes);
         let mut pace = Pace::new(pixels.position - start, codes.len());
         while pixels.left > 0 && !pace.has_dropped() {
             codes.push(self.take_longest(pixels).0 as u16);
@@ -124,7 +152,6 @@ impl<const INKS: usize> Table<INKS> {
         bits.write(&[INKS as u16], ink_bits + 1);
         let (mut pixels, mut codes) = (Pixels::of(runs), Vec::with_capacity(CODES));
         while pixels.left > 0 {
-            codes.clear();
             self.encode(&mut pixels, &mut codes);
             // The clear code, or after the last pixel the end code.
             codes.push(INKS as u16 + u16::from(pixels.left == 0));
@@ -135,6 +162,7 @@ impl<const INKS: usize> Table<INKS> {
 }
 
 /// The pixels that are yet to be encoded.
+#[derive(Clone, Copy)]
 struct Pixels<'a> {
     /// The present run's ink, and what is left of it. That is 0 only at the end.
     ink: usize,
@@ -200,13 +228,19 @@ struct Bits {
 impl Bits {
     fn write(&mut self, codes: &[u16], width: u32) {
         let (mut pending, mut count) = (self.pending, self.count);
-        for &code in codes {
-            (pending, count) = (pending | u64::from(code) << count, count + width);
-            if count >= u32::BITS {
-                self.bytes.extend((pending as u32).to_le_bytes());
-                (pending, count) = (pending >> u32::BITS, count - u32::BITS);
-            }
+        let mut put = |bits: u64, width: u32| {
+            (pending, count) = (pending | bits << count, count + width);
+            // Writing too much and taking it back needs no branch.
+            let whole_bytes = self.bytes.len() + count as usize / 8;
+            self.bytes.extend(pending.to_le_bytes());
+            self.bytes.truncate(whole_bytes);
+            (pending, count) = (pending >> (count / 8 * 8), count % 8);
+        };
+        let (fours, rest) = codes.as_chunks::<4>();
+        for four in fours {
+            put(four.iter().rfold(0, |bits, &code| bits << width | u64::from(code)), 4 * width);
         }
+        rest.iter().for_each(|&code| put(code.into(), width));
         (self.pending, self.count) = (pending, count);
     }
 
@@ -250,10 +284,10 @@ pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
-    use weezl::{BitOrder, decode::Decoder};
+    use weezl::{BitOrder, decode::Decoder, encode::Encoder};
 
     use super::*;
-    use crate::art::picture::{Ink, Raster};
+    use crate::art::picture::Raster;
 
     /// Checks the codes with weezl, which insists on the end code. Gives their size.
     fn round_trip(runs: impl IntoIterator<Item = (u8, usize)>) -> usize {
@@ -270,7 +304,7 @@ mod tests {
 
         #[test]
         fn an_independent_decoder_reads_any_runs(
-            runs in (2..=32u8, 2..300usize).prop_flat_map(|(inks, longest)| {
+            runs in (2..=64u8, 2..300usize).prop_flat_map(|(inks, longest)| {
                 prop::collection::vec((0..inks, 1..longest), 1..3000)
             }),
         ) {
@@ -290,9 +324,24 @@ mod tests {
 
     #[test]
     fn a_full_table_is_cleared_once_it_stops_paying() {
-        let stripes = (0..100_000).map(|stripe| (stripe as u8 % 2, 1));
+        let stripes = (0..100_000).map(|stripe| (1 + stripe as u8 % 2, 1));
         // The table that one long run leaves would spend 12 bits on each stripe.
         assert!(round_trip([(3, 9_000_000)].into_iter().chain(stripes)) < 8000);
+    }
+
+    #[test]
+    fn a_frame_of_changes_is_smaller_than_the_textbook_makes_it() {
+        let (mut random, mut raster) = (oorandom::Rand32::new(1), Raster::new(0, 0));
+        for _row in 0..7 {
+            let cells = [(); 53].map(|()| Some(random.rand_range(0..20) as u8).filter(|&n| n < 5));
+            for cell in cells.repeat(20) {
+                raster.push(cell.map_or(Ink::CLEAR, |shade| Ink(1 + shade)), 20);
+                raster.push(Ink::CLEAR, 6);
+            }
+        }
+        let textbook = Encoder::new(BitOrder::Lsb, 3).encode(&raster.pixels()).unwrap().len();
+        let ours = compress(&raster.runs).len();
+        assert!(ours * 10 < textbook * 9, "{ours} bytes against {textbook}");
     }
 
     #[test]
