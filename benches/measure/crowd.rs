@@ -201,7 +201,7 @@ pub async fn seats() {
         let (_forge, server) = stage_by(command, &[]).await;
         let _pinned = OffFirstCore::pin();
         let target = |viewer| unlike_any_other(viewer, style);
-        let (_crowd, audience) = arrive(&server, (1500, MINUTE / 4), target, "").await;
+        let (_crowd, audience) = arrive(&server, (2500, MINUTE / 4), target, "").await;
         sleep(MINUTE / 12).await;
         let frames = async || {
             [server.metric("frames_total").await, server.metric("late_frames_total").await]

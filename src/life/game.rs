@@ -1,5 +1,7 @@
 //! The transition function: what becomes of one cell, given its neighbours.
 
+use std::hint::select_unpredictable;
+
 use super::{Level, Rule, neighbours::Tally};
 
 /// A number of colours, a [`Rule`], and whether cells decay.
@@ -59,12 +61,13 @@ impl Game {
     /// The definition of every game. The tests hold the tiles to it.
     #[inline]
     pub(super) fn next(self, cell: Level, neighbours: Tally) -> Level {
-        match (cell.is_alive(), neighbours.alive()) {
-            (false, count) if self.rule.is_born(count) => newborn(neighbours),
-            (true, count) if self.rule.survives(count) => cell,
-            (true, _) if self.decay => Level(cell.0 - 1),
-            _ => Level::DEAD,
+        let count = neighbours.alive();
+        // Births are few, so this is the only branch that a processor guesses well.
+        if !cell.is_alive() & self.rule.is_born(count) {
+            return newborn(neighbours);
         }
+        let faded = Level(cell.0.saturating_sub(1) * u8::from(self.decay));
+        select_unpredictable(self.rule.survives(count), cell, faded)
     }
 }
 

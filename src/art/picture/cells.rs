@@ -15,7 +15,7 @@ const RUNS_RESERVED: usize = 120;
 /// A cell to paint.
 #[derive(Clone, Copy)]
 pub(super) struct CellPaint {
-    /// Counted from the first column that is painted.
+    pub row: usize,
     pub column: usize,
     pub square: Shade,
     pub dot: Option<Dot>,
@@ -70,12 +70,17 @@ impl RowPainter {
         Self { zoom, between, distinct, order }
     }
 
-    /// Each line of pixels through a row of this many columns, from the top.
-    pub fn lines(&mut self, cells: &[CellPaint], columns: usize) -> impl Iterator<Item = &Raster> {
+    /// Each line of pixels through these columns of a row, from the top.
+    pub fn lines(
+        &mut self,
+        cells: &[CellPaint],
+        columns: &Range<usize>,
+    ) -> impl Iterator<Item = &Raster> {
         let (size, pitch) = (self.zoom.cell(), self.zoom.pitch);
+        let left = columns.start * pitch;
         for (cut, line) in &mut self.distinct {
             line.runs.clear();
-            let mut pen = 0;
+            let mut pen = left;
             for cell in cells {
                 let inset = cell.within.map_or(cut.inset, |dot| cut.chord(dot).before_edge);
                 if 2 * inset < size {
@@ -84,7 +89,7 @@ impl RowPainter {
                     pen = cell.column * pitch + size - inset;
                 }
             }
-            line.push(self.between, self.zoom.extent(columns) - pen);
+            line.push(self.between, left + self.zoom.extent(columns.len()) - pen);
         }
         self.order.iter().map(|&place| &self.distinct[place].1)
     }

@@ -1,6 +1,6 @@
 //! Turning shades into a raster: the whole picture, or only what changed.
 
-use std::{cmp::max_by_key, ops::Range, sync::Arc};
+use std::{cmp::max_by_key, iter::zip, ops::Range, sync::Arc};
 
 use super::{
     Colours, Dot, Geometry, Ink, Look, Raster, Size,
@@ -70,8 +70,10 @@ impl Picture {
         let mut painter = RowPainter::new(self.zoom, self.graph.is_some(), Ink::BACKGROUND);
         for row in 0..self.geometry.rows() {
             let Some(columns) = self.geometry.drawn_columns(row) else { continue };
-            let cells = self.cells(shades, row, &columns, |slot| self.geometry.slots[slot]);
-            for line in painter.lines(&cells, columns.len()) {
+            let slot = |column| row * self.geometry.columns + column;
+            let drawn = columns.clone().filter(|&column| self.geometry.slots[slot(column)]);
+            let cells: Vec<_> = drawn.map(|at| self.cell(row, at, shades[slot(at)])).collect();
+            for line in painter.lines(&cells, &columns) {
                 raster.append(pieces.next().expect("a piece comes before each line"));
                 raster.append(line);
             }
@@ -82,10 +84,8 @@ impl Picture {
 
     /// One rectangle around the cells that differ, clear everywhere else.
     pub fn paint_changes(&self, before: &[Shade], after: &[Shade]) -> Raster {
-        let (zoom, across) = (self.zoom, self.geometry.columns);
-        let differs = |slot: usize| before[slot] != after[slot];
-        let changed = (0..after.len()).filter(|&slot| differs(slot));
-        let Some((columns, rows)) = bounds(changed.map(|slot| (slot % across, slot / across)))
+        let (zoom, changed) = (self.zoom, self.changed_cells(before, after));
+        let Some((columns, rows)) = bounds(changed.iter().map(|cell| (cell.column, cell.row)))
         else {
             return Raster::clear(1, 1);
         };
@@ -93,41 +93,38 @@ impl Picture {
         raster.left = zoom.x(self.geometry.left) + columns.start * zoom.pitch;
         raster.top = zoom.y(self.geometry.top) + rows.start * zoom.pitch;
         // About three runs for each line of pixels through a changed cell.
-        raster
-            .runs
-            .reserve(3 * zoom.cell() * (0..after.len()).filter(|&slot| differs(slot)).count());
+        raster.runs.reserve(3 * zoom.cell() * changed.len());
         let mut painter = RowPainter::new(zoom, self.graph.is_some(), Ink::CLEAR);
-        for row in rows.clone() {
-            if row > rows.start {
-                raster.push(Ink::CLEAR, raster.width * (zoom.pitch - zoom.cell()));
-            }
-            let mut cells = self.cells(after, row, &columns, differs);
-            for cell in &mut cells {
-                // The larger of the old dot and the new one covers all that changes.
-                let slot = row * across + columns.start + cell.column;
-                let larger = max_by_key(before[slot], after[slot], |shade| shade.strength());
-                cell.within = self.square_and_dot(slot, larger).1;
-            }
-            painter.lines(&cells, columns.len()).for_each(|line| raster.append(line));
+        let mut next_line = rows.start * zoom.pitch;
+        for cells in changed.chunk_by(|left, right| left.row == right.row) {
+            let top = cells[0].row * zoom.pitch;
+            raster.push(Ink::CLEAR, raster.width * (top - next_line));
+            painter.lines(cells, &columns).for_each(|line| raster.append(line));
+            next_line = top + zoom.cell();
         }
         raster
     }
 
-    /// The cells of a row's slots that are to be painted.
-    fn cells(
-        &self,
-        shades: &[Shade],
-        row: usize,
-        columns: &Range<usize>,
-        is_painted: impl Fn(usize) -> bool,
-    ) -> Vec<CellPaint> {
-        let first = row * self.geometry.columns + columns.start;
-        let mut cells = Vec::with_capacity(columns.len());
-        for slot in (first..first + columns.len()).filter(|&slot| is_painted(slot)) {
-            let (square, dot) = self.square_and_dot(slot, shades[slot]);
-            cells.push(CellPaint { column: slot - first, square, dot, within: None });
+    /// Row by row.
+    fn changed_cells(&self, before: &[Shade], after: &[Shade]) -> Vec<CellPaint> {
+        let across = self.geometry.columns;
+        let mut changed = Vec::with_capacity(after.len() / 2);
+        for (row, (before, after)) in zip(before.chunks(across), after.chunks(across)).enumerate() {
+            for (column, (&old, &new)) in zip(before, after).enumerate() {
+                if old != new {
+                    // The larger of the old dot and the new one covers all that changes.
+                    let larger = max_by_key(old, new, |shade| shade.strength());
+                    let within = self.cell(row, column, larger).dot;
+                    changed.push(CellPaint { within, ..self.cell(row, column, new) });
+                }
+            }
         }
-        cells
+        changed
+    }
+
+    fn cell(&self, row: usize, column: usize, shade: Shade) -> CellPaint {
+        let (square, dot) = self.square_and_dot(row * self.geometry.columns + column, shade);
+        CellPaint { row, column, square, dot, within: None }
     }
 }
 

@@ -14,6 +14,7 @@ const LINGER: usize = 5;
 pub(super) struct Generation {
     pub number: usize,
     pub levels: Vec<Level>,
+    pub population: usize,
     /// Whether each slot is in the game. The others show the graph.
     pub playing: Vec<bool>,
     /// Whether a message holds each slot. Empty while there is none on the board.
@@ -27,18 +28,10 @@ impl Generation {
         self.owners.get(slot).copied().unwrap_or(0)
     }
 
-    pub fn is_held(&self, slot: usize) -> bool {
-        self.held.get(slot) == Some(&true)
-    }
-
-    pub fn population(&self) -> usize {
-        self.levels.iter().filter(|level| level.is_alive()).count()
-    }
-
     /// Each of this many owners' live cells.
     fn scores(&self, owners: usize) -> Vec<usize> {
         if self.owners.is_empty() {
-            return vec![self.population()];
+            return vec![self.population];
         }
         let mut scores = vec![0; owners];
         for (level, &owner) in self.levels.iter().zip(&self.owners) {
@@ -181,7 +174,8 @@ impl Iterator for Generations {
         };
         let (levels, owners) = (self.playfield.levels(), self.playfield.owners().to_vec());
         self.watch_for_settling(number, &levels);
-        let generation = Generation { number, levels, playing, held, owners };
+        let population = levels.iter().filter(|level| level.is_alive()).count();
+        let generation = Generation { number, levels, population, playing, held, owners };
         let is_decided = self.scene.is_contest() && self.has_message_begun();
         if !is_decided {
             self.scores = generation.scores(self.scene.owners());

@@ -102,7 +102,7 @@ impl Iterator for Timeline {
         let generation = self.generations.next()?;
         Some(Frame {
             generation: generation.number,
-            population: generation.population(),
+            population: generation.population,
             scores: self.generations.scores.clone(),
             is_contested: self.generations.is_contested(),
             shows_message: self.generations.shows_message(),

@@ -1,13 +1,19 @@
 //! What a cell's colour shows.
 
-use std::sync::Arc;
+use std::{iter::zip, sync::Arc};
 
 use super::{Play, generations::Generation, neighbourhood::Neighbourhood};
-use crate::art::{frame::Shade, scene::Scene};
+use crate::{
+    art::{frame::Shade, scene::Scene},
+    life::Level,
+};
 
 const STRONGEST: u8 = 4;
 /// The strength of a cell that has just died, where colours do not show levels.
 const TRAIL: u8 = 1;
+/// The strength of a cell of each age. A dead one's age is 0, and nothing ages past the last.
+const BY_AGE: [u8; 5] = [0, STRONGEST, 3, 3, 2];
+const OLDEST: u8 = BY_AGE.len() as u8 - 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Shading {
@@ -20,15 +26,6 @@ pub(crate) enum Shading {
     Density,
 }
 
-/// What a slot was in the generation before.
-#[derive(Clone, Copy, Default)]
-struct Past {
-    /// 0 in the generation of its birth, and `None` if it was dead.
-    age: Option<u8>,
-    playing: bool,
-    held: bool,
-}
-
 /// Shades the generations of one round, in order.
 pub(super) struct Shader {
     scene: Arc<Scene>,
@@ -36,8 +33,10 @@ pub(super) struct Shader {
     shading: Shading,
     /// Whether a slot outside the game shows its day's own level, even in a game of fewer colours.
     shows_true_graph: bool,
-    /// Empty until it is needed.
-    past: Vec<Past>,
+    /// Each slot's in the generation before. They are empty until they are needed.
+    ages: Vec<u8>,
+    was_playing: Vec<bool>,
+    was_held: Vec<bool>,
 }
 
 impl Shader {
@@ -47,7 +46,9 @@ impl Shader {
             neighbourhood: play.rules.neighbourhood(scene),
             shading: play.shading,
             shows_true_graph: play.sweep || play.shading != Shading::Level || scene.dots,
-            past: Vec::new(),
+            ages: Vec::new(),
+            was_playing: Vec::new(),
+            was_held: Vec::new(),
         }
     }
 
@@ -56,47 +57,61 @@ impl Shader {
             // The game's own levels, which most viewers watch, need no look at each slot.
             return generation.levels.iter().copied().map(Shade::from).collect();
         }
-        self.past.resize(generation.levels.len(), Past::default());
-        let shade = |slot: usize| {
-            let (past, playing) = (self.past[slot], generation.playing[slot]);
-            let age = generation.levels[slot].is_alive().then(|| match past.age {
-                Some(age) if playing => age.saturating_add(1),
-                _ => 0,
-            });
-            let now = Past { age, playing, held: generation.is_held(slot) };
-            self.past[slot] = now;
-            Shade::new(generation.owner(slot), self.strength(generation, slot, past, now))
+        let Generation { levels, playing, held, .. } = generation;
+        self.ages.resize(levels.len(), 0);
+        let older = |((level, &plays), &age): ((&Level, &bool), &u8)| {
+            u8::from(level.is_alive()) * (1 + age * u8::from(plays)).min(OLDEST)
         };
-        (0..generation.levels.len()).map(shade).collect()
+        let ages: Vec<u8> = zip(levels, playing).zip(&self.ages).map(older).collect();
+
+        let mut strengths = self.in_play(levels, &ages);
+        for slot in (0..levels.len()).filter(|&slot| !playing[slot]) {
+            strengths[slot] = self.out_of_play(slot, levels[slot]);
+        }
+        for slot in (0..held.len()).filter(|&slot| held[slot]) {
+            // The front that brings a message leaves a trail in every slot, so that it is seen.
+            let trail = TRAIL * u8::from(self.was_held.get(slot) != Some(&true));
+            strengths[slot] = if levels[slot].is_alive() { STRONGEST } else { trail };
+        }
+        self.ages = ages;
+        self.was_playing.clone_from(playing);
+        self.was_held.clone_from(held);
+        let shade = |(slot, strength)| Shade::new(generation.owner(slot), strength);
+        strengths.into_iter().enumerate().map(shade).collect()
     }
 
-    fn strength(&self, generation: &Generation, slot: usize, past: Past, now: Past) -> u8 {
-        let level = generation.levels[slot].get();
-        match (self.shading, now.age) {
-            (_, Some(_)) if now.held => STRONGEST,
-            // The front that brings a message leaves a trail in every slot, so that it is seen.
-            (_, None) if now.held => TRAIL * u8::from(!past.held),
-            // A day flashes as the closing front brings it back.
-            (Shading::Age | Shading::Density, Some(_)) if past.playing && !now.playing => STRONGEST,
-            _ if !now.playing => self.out_of_play(slot, level),
-            (Shading::Level, _) => level,
-            (_, None) => TRAIL * u8::from(past.age.is_some()),
-            (Shading::Age, Some(0)) => STRONGEST,
-            (Shading::Age, Some(1 | 2)) => 3,
-            (Shading::Age, Some(_)) => 2,
-            (Shading::Density, Some(_)) => {
-                let is_alive = |&slot: &usize| generation.levels[slot].is_alive();
-                self.neighbourhood.neighbours(slot).filter(is_alive).count().clamp(2, 4) as u8
+    /// Each slot's strength, as if all were in the game.
+    fn in_play(&self, levels: &[Level], ages: &[u8]) -> Vec<u8> {
+        let or_trail = |(strength, &age): (u8, &u8)| strength.max(TRAIL * u8::from(age > 0));
+        let crowding = |slot: usize| {
+            let is_alive = |&slot: &usize| levels[slot].is_alive();
+            let neighbours = || self.neighbourhood.neighbours(slot).filter(is_alive).count();
+            if is_alive(&slot) { neighbours().clamp(2, 4) as u8 } else { 0 }
+        };
+        match self.shading {
+            Shading::Level => levels.iter().map(|level| level.get()).collect(),
+            Shading::Age => {
+                let strengths = ages.iter().map(|&age| BY_AGE[usize::from(age)]);
+                strengths.zip(&self.ages).map(or_trail).collect()
+            }
+            Shading::Density => {
+                (0..levels.len()).map(crowding).zip(&self.ages).map(or_trail).collect()
             }
         }
     }
 
-    /// Where there are dots, the picture draws the graph itself.
-    fn out_of_play(&self, slot: usize, level: u8) -> u8 {
-        match (self.scene.dots, self.shows_true_graph) {
-            (true, _) => 0,
-            (false, true) => self.scene.days[slot].unwrap_or_default().get(),
-            (false, false) => level,
+    fn out_of_play(&self, slot: usize, level: Level) -> u8 {
+        let has_just_returned = self.was_playing.get(slot) == Some(&true);
+        if has_just_returned && level.is_alive() && self.shading != Shading::Level {
+            // A day flashes as the closing front brings it back.
+            STRONGEST
+        } else if self.scene.dots {
+            // The picture draws the graph itself.
+            0
+        } else if self.shows_true_graph {
+            self.scene.days[slot].unwrap_or_default().get()
+        } else {
+            level.get()
         }
     }
 }

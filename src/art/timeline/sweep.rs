@@ -52,6 +52,9 @@ impl Sweep {
         let steps_to_close = (length - generation).saturating_sub(2);
         let second_front = self.front.end.saturating_sub(self.speed.saturating_mul(steps_to_close));
         let between = second_front..self.start + self.speed * generation;
+        if between.start == 0 && self.has_opened(generation) {
+            return vec![true; scene.days.len()];
+        }
         let mut playing = Vec::with_capacity(scene.days.len());
         for (y, row) in scene.days.chunks(scene.width).enumerate() {
             for (x, day) in row.iter().enumerate() {

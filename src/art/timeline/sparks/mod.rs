@@ -4,7 +4,7 @@
 
 mod ship;
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, iter::zip, ops::Range};
 
 use oorandom::Rand32;
 
@@ -64,8 +64,10 @@ impl Sparks {
 
     pub fn launch(&mut self, scene: &Scene, playfield: &mut Playfield, playing: &[bool]) {
         let mut alive: Vec<bool> = playfield.levels().into_iter().map(Level::is_alive).collect();
-        let is_moving = |slot: usize| self.earlier.iter().all(|then| then[slot] != alive[slot]);
-        let moving: Vec<bool> = (0..alive.len()).map(is_moving).collect();
+        let is_moving =
+            |(now, (last, before)): (&bool, (&bool, &bool))| (now != last) & (now != before);
+        let earlier = zip(&self.earlier[0], &self.earlier[1]);
+        let moving: Vec<bool> = zip(&alive, earlier).map(is_moving).collect();
         let view = View { scene, alive: &alive, moving: &moving, playing };
         // Contestants launch together or not at all, and the same kind of ship.
         let team_size = if scene.is_contest() { self.launchers.len() } else { 1 };
