@@ -21,7 +21,7 @@ pub(crate) enum ServiceError {
     #[error("This instance shows only the users that its owner has listed, and {} is not one", .0.login())]
     NotAllowed(Account),
     #[error("{}", match .1 {
-        FetchError::NotFound => format!("{} has no user named {}{}", .0.forge, .0.login(), .0.forge.or_hidden()),
+        FetchError::NotFound => format!("{} has no user named {}{}", .0.forge, .0.login(), .0.forge.description().or_hidden),
         error => format!("{} {error}", .0.forge),
     })]
     Fetch(Account, FetchError),
@@ -128,17 +128,12 @@ impl ServiceError {
 
     /// Whether a page should try again by itself.
     pub fn reloads(&self) -> bool {
-        matches!(self.cause(), Self::StillFetching(_) | Self::Restarting)
+        self.kind().advice == GOES_ON
     }
 
     /// The limit of ours that it ran into.
     pub fn limit(&self) -> Option<Limit> {
-        match self.cause() {
-            Self::Fetch(_, FetchError::Busy) => Some(Limit::Fetches),
-            Self::TooManyMisses(_) => Some(Limit::Misses),
-            Self::Overloaded => Some(Limit::Renders),
-            _ => None,
-        }
+        self.kind().code.parse().ok()
     }
 
     /// Whether more patience might have given the answer.

@@ -1,10 +1,10 @@
 //! Gathering the graphs of everyone whom a request names. A picture gets all of their calendars,
 //! or the error of one that is missing.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use super::{
-    accounts::{Accounts, Found, Lack, Period, Want},
+    accounts::{Accounts, Lack, Period, Want},
     error::ServiceError,
     forge::{Account, FetchError, Subject, Subjects, demo_years},
     limits::{Client, Deadline},
@@ -24,43 +24,37 @@ pub(crate) struct Gathered {
 
 /// The gathering for one request.
 pub(crate) struct Gathering<'a> {
-    pub accounts: &'a Arc<Accounts>,
+    pub accounts: &'static Accounts,
     pub subjects: &'a Subjects,
     pub options: &'a Options,
     pub client: Client,
-    pub deadline: Deadline<'a>,
+    pub deadline: Deadline,
 }
 
 impl Gathering<'_> {
     pub async fn everyone(&self) -> Result<Gathered, ServiceError> {
-        let accounts = self.subjects.all().map(Subject::account);
+        let accounts = self.subjects.all.iter().map(Subject::account);
         let mut wants: Vec<_> = accounts.map(|account| Some(self.want(account?))).collect();
         let years = match &self.options.source.years {
             // Boxed, so that an ordinary request does not carry this future's size.
-            Years::All => Box::pin(self.career_years(&mut wants[..self.merged_count()])).await?,
+            Years::All => Box::pin(self.career_years(&mut wants[..self.subjects.merged])).await?,
             years => years.clone(),
         };
         let period = years.range().map_or(Period::Rolling, Period::Years);
-        let (mut graphs, fresh_for) = self.graphs(&mut wants, &period, &years).await?;
-        let vs = graphs.split_off(self.merged_count());
-        let graphs = Graphs { with: graphs.split_off(1), own: graphs.remove(0), vs };
-        match self.lacks_counts(&graphs) {
-            Some(lack) => Err(self.explain(lack)),
-            None => Ok(Gathered { graphs, fresh_for, wants }),
+        let (graphs, fresh_for) = self.graphs(&mut wants, &period, &years).await?;
+        if self.subjects.merged > 1 {
+            self.check_counts(&graphs[..self.subjects.merged])?;
         }
-    }
-
-    /// The first person's accounts. They come first among the subjects.
-    fn merged_count(&self) -> usize {
-        1 + self.subjects.with.len()
+        Ok(Gathered { graphs: Graphs::from_list(graphs, self.subjects.merged), fresh_for, wants })
     }
 
     fn want(&self, account: &Account) -> Want {
-        let needs_times = account.forge.has_times() && self.options.span.zone != Zone::Utc;
+        let needs_times =
+            account.forge.description().has_times && self.options.span.zone != Zone::Utc;
         // A merge, and a contest across forges, work out the levels from the counts.
-        let mut others = self.subjects.all().filter_map(Subject::account);
+        let mut others = self.subjects.accounts();
         let needs_counts =
-            self.merged_count() > 1 || others.any(|other| other.forge != account.forge);
+            self.subjects.merged > 1 || others.any(|other| other.forge != account.forge);
         self.accounts.want(account, needs_times || needs_counts, self.options.source.cachebust)
     }
 
@@ -75,19 +69,20 @@ impl Gathering<'_> {
         let real: Vec<Want> = wants.iter().flatten().cloned().collect();
         let found = self.accounts.get(&real, self.client, self.deadline).await;
         let found = found.map_err(|lack| self.explain(lack))?;
-        let fresh_for = found.iter().flatten().map(|found| found.fresh_for).min();
-        let mut found = found.into_iter();
+        let fresh_for = found.iter().flatten().map(|(_, fresh_for)| *fresh_for).min();
+        let mut found =
+            found.into_iter().map(|years| years.into_iter().map(|(year, _)| year).collect());
         let graph = |subject: &Subject| match subject {
             Subject::Demo(person) => subject.graph(demo_years(*person, years)),
-            Subject::User(_) => subject.graph(Found::calendars(found.next().unwrap_or_default())),
+            Subject::User(_) => subject.graph(found.next().unwrap_or_default()),
         };
-        let graphs = self.subjects.all().take(wants.len()).map(graph).collect();
+        let graphs = self.subjects.all[..wants.len()].iter().map(graph).collect();
         Ok((graphs, fresh_for.unwrap_or(Duration::MAX)))
     }
 
     /// What `year=all` comes to, by the contributions in any of the first person's accounts.
     async fn career_years(&self, merged: &mut [Option<Want>]) -> Result<Years, ServiceError> {
-        let (this_year, accounts) = (today().year(), self.subjects.all().count());
+        let (this_year, accounts) = (today().year(), self.subjects.all.len());
         // One year more than fits shows that a career is too long.
         let longest = (MAX_CALENDARS / accounts + 1).min(MAX_CALENDARS) as i16;
         let period = Period::Career(this_year + 1 - longest..=this_year);
@@ -113,20 +108,19 @@ impl Gathering<'_> {
         Ok(Years::Range(first..=this_year))
     }
 
-    fn lacks_counts(&self, Graphs { own, with, .. }: &Graphs) -> Option<Lack> {
-        let merged = [own].into_iter().chain(with).filter(|_| !with.is_empty());
-        merged.zip(self.subjects.all()).find_map(|(graph, subject)| {
-            graph.years.iter().find(|year| !year.has_counts())?;
-            let account = subject.account()?.clone();
-            let flaw = CalendarError("it has no counts, which merging needs".into());
-            let cause = ServiceError::Fetch(account.clone(), flaw.into());
-            Some(Lack { account, year: None, cause })
-        })
+    fn check_counts(&self, merged: &[Graph]) -> Result<(), ServiceError> {
+        let lacks_counts =
+            |(graph, _): &(&Graph, _)| graph.years.iter().any(|year| !year.has_counts());
+        let lacking = merged.iter().zip(&self.subjects.all).find(lacks_counts);
+        let Some((_, Subject::User(account))) = lacking else { return Ok(()) };
+        let flaw = CalendarError("it has no counts, which merging needs".into());
+        let cause = ServiceError::Fetch(account.clone(), flaw.into());
+        Err(self.explain(Lack { account: account.clone(), year: None, cause }))
     }
 
     /// Where there are several calendars, the error says which one it is about.
     fn explain(&self, Lack { account, year, cause }: Lack) -> ServiceError {
-        let is_alone = !self.options.source.years.is_career() && self.subjects.all().count() == 1;
+        let is_alone = !self.options.source.years.is_career() && self.subjects.all.len() == 1;
         if is_alone || matches!(cause, ServiceError::Fetch(_, FetchError::NotFound)) {
             return cause;
         }
@@ -138,7 +132,7 @@ impl Gathering<'_> {
 impl Gathered {
     /// Takes the newest calendars that are in memory, and starts fetches for those that are old.
     /// True if any has changed.
-    pub fn refresh(&mut self, accounts: &Arc<Accounts>, client: Client) -> bool {
+    pub fn refresh(&mut self, accounts: &'static Accounts, client: Client) -> bool {
         let Graphs { own, with, vs } = &mut self.graphs;
         let (must_merge, mut has_changed) = (!with.is_empty(), false);
         for (graph, want) in [own].into_iter().chain(with).chain(vs).zip(&self.wants) {
@@ -150,13 +144,5 @@ impl Gathered {
             }
         }
         has_changed
-    }
-}
-
-impl Graphs {
-    /// What the work of laying them out grows with.
-    pub(crate) fn day_count(&self) -> usize {
-        let graphs = [&self.own].into_iter().chain(&self.with).chain(&self.vs);
-        graphs.flat_map(Graph::calendars).map(|year| year.levels().len()).sum()
     }
 }

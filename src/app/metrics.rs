@@ -1,50 +1,39 @@
 //! What the service counts. Every label is a constant, so none can hold a login.
 
-use std::{sync::atomic::AtomicU64, time::Duration};
+use std::{
+    sync::{LazyLock, atomic::AtomicU64},
+    time::Duration,
+};
 
 use prometheus_client::{
     metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram},
     registry::{Metric, Registry},
 };
+use strum::{EnumString, IntoStaticStr, VariantNames};
+
+pub(crate) static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 
-/// What a request or a connection can run into.
-#[derive(Clone, Copy)]
+/// What a request or a connection can run into. Three of the labels are also errors' codes.
+#[derive(Clone, Copy, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Limit {
     Viewers,
     ViewersPerIp,
     StreamCpu,
-    Fetches,
-    Misses,
-    Renders,
-    ErrorImages,
+    FetchLimit,
+    TooManyMisses,
+    RenderLimit,
+    ErrorImage,
     OpenFiles,
     IdleConnection,
-    SlowRequest,
+    IdleOrSlowRequest,
     StalledReader,
     UnreadAnswers,
     UrlSize,
     HeaderSize,
 }
-
-/// In the order of [`Limit`].
-const LIMIT_LABELS: [&str; Limit::HeaderSize as usize + 1] = [
-    "viewers",
-    "viewers-per-ip",
-    "stream-cpu",
-    "fetch-limit",
-    "too-many-misses",
-    "render-limit",
-    "error-image",
-    "open-files",
-    "idle-connection",
-    "idle-or-slow-request",
-    "stalled-reader",
-    "unread-answers",
-    "url-size",
-    "header-size",
-];
 
 pub(crate) struct Metrics {
     pub viewers: Gauge,
@@ -77,7 +66,7 @@ fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &
 impl Metrics {
     pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-    pub fn new() -> Self {
+    fn new() -> Self {
         let mut registry = Registry::with_prefix("quadlife");
         let r = &mut registry;
         let buckets: fn() -> Histogram =
@@ -89,7 +78,7 @@ impl Metrics {
         let refusals: Family<Labels<1>, Counter> =
             add(r, "refusals", "Requests and connections that met a limit, by limit");
         // An alert cannot see the rise of a series that did not exist before.
-        for limit in LIMIT_LABELS {
+        for &limit in Limit::VARIANTS {
             refusals.get_or_create(&[("limit", limit)]).inc_by(0);
         }
         Self {
@@ -124,7 +113,7 @@ impl Metrics {
     }
 
     pub fn refused(&self, limit: Limit) {
-        self.refusals.get_or_create(&[("limit", LIMIT_LABELS[limit as usize])]).inc();
+        self.refusals.get_or_create(&[("limit", limit.into())]).inc();
     }
 
     pub fn failed(&self, code: &'static str) {

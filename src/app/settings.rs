@@ -1,16 +1,13 @@
 //! The service's settings, each a flag and an environment variable.
 
-use std::{net::IpAddr, sync::Arc};
+use std::net::IpAddr;
 
 use axum::http::HeaderName;
-use clap::{Arg, ArgMatches, Command};
 use url::Url;
 
 use crate::app::{
-    forge::{Forge, Forges, Sites, Tokens},
-    limits::Workers,
+    forge::{Forge, Sites},
     logs::LogFormat,
-    metrics::Metrics,
 };
 
 #[derive(clap::Args)]
@@ -64,61 +61,38 @@ pub(crate) struct Settings {
     pub log_format: LogFormat,
 }
 
+// It has no `Debug`, so that no log can hold a token.
 #[derive(clap::Args)]
 pub(crate) struct ForgeSettings {
-    #[command(flatten)]
-    sites: Sites,
-    #[command(flatten)]
-    tokens: Tokens,
+    /// GitHub, or an Enterprise server
+    #[arg(long, env = "QUADLIFE_GITHUB_URL", default_value = "https://github.com", value_parser = site, value_name = "URL")]
+    github_url: Url,
+    /// Any GitLab
+    #[arg(long, env = "QUADLIFE_GITLAB_URL", default_value = "https://gitlab.com", value_parser = site, value_name = "URL")]
+    gitlab_url: Url,
+    /// Any Forgejo or Gitea
+    #[arg(long, env = "QUADLIFE_CODEBERG_URL", default_value = "https://codeberg.org", value_parser = site, value_name = "URL")]
+    codeberg_url: Url,
+    /// Lets GraphQL step in when GitHub's page fails
+    #[arg(long, env = "GITHUB_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    github_token: Option<String>,
+    /// For a GitLab that wants a sign-in; it needs the scope read_user
+    #[arg(long, env = "QUADLIFE_GITLAB_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    gitlab_token: Option<String>,
+    /// For a Forgejo or Gitea that wants a sign-in; it needs the scope read:user
+    #[arg(long, env = "QUADLIFE_CODEBERG_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    codeberg_token: Option<String>,
 }
 
+/// Both are in the order of `Forge::ALL`.
 impl ForgeSettings {
     pub fn sites(&self) -> Sites {
-        self.sites.clone()
+        Sites([&self.github_url, &self.gitlab_url, &self.codeberg_url].map(Url::clone))
     }
 
-    /// `rate` is fetches a second, in place of each forge's own.
-    pub fn client(
-        &self,
-        rate: Option<u32>,
-        workers: Arc<Workers>,
-        metrics: Arc<Metrics>,
-    ) -> anyhow::Result<Forges> {
-        Forges::new(self.sites(), self.tokens.clone(), rate, workers, metrics)
-    }
-}
-
-fn site_flag(forge: Forge) -> String {
-    format!("{}-url", forge.slug())
-}
-
-/// Each forge has a flag such as `--gitlab-url`, and a variable such as `QUADLIFE_GITLAB_URL`.
-impl clap::Args for Sites {
-    fn augment_args(command: Command) -> Command {
-        command.args(Forge::ALL.map(|forge| {
-            Arg::new(site_flag(forge))
-                .long(site_flag(forge))
-                .env(format!("QUADLIFE_{}_URL", forge.slug().to_uppercase()))
-                .default_value(format!("https://{}", forge.public_host()))
-                .value_parser(site)
-                .value_name("URL")
-                .help(forge.other_sites())
-        }))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl clap::FromArgMatches for Sites {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let url = |forge| matches.get_one::<Url>(&site_flag(forge)).expect("it has a default");
-        Ok(Self(Forge::ALL.map(|forge| url(forge).clone())))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|sites| *self = sites)
+    pub fn tokens(&self) -> [Option<String>; Forge::ALL.len()] {
+        let tokens = [&self.github_token, &self.gitlab_token, &self.codeberg_token];
+        tokens.map(|token| Some(token.as_ref()?.trim().into()))
     }
 }
 

@@ -1,19 +1,17 @@
 //! Fetches that have been admitted. Each account's run in a task that outlives their request.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use tokio::time::{Instant, timeout_at};
 use tracing::Instrument;
 
-use super::{
-    Accounts, Want,
-    record::{Content, Part, Stored},
-};
+use super::{Accounts, Want, record::Stored};
 use crate::app::{
-    forge::{FetchError, Forge, Pass, Verdict},
+    forge::{FetchError, Forge, Part, Pass, Verdict},
     limits::Client,
+    metrics::METRICS,
 };
 
 /// The years themselves need the rest of a request's time.
@@ -21,7 +19,7 @@ const LONGEST_WAIT_FOR_LIST: Duration = Duration::from_secs(1);
 
 /// One part's fetch. The record shows it as under way until this is dropped.
 struct Fetch {
-    accounts: Arc<Accounts>,
+    accounts: &'static Accounts,
     want: Want,
     part: Part,
     pass: Option<Pass>,
@@ -30,7 +28,7 @@ struct Fetch {
 impl Accounts {
     /// Begins to fetch what the wants still lack, as far as there are passes.
     pub(super) fn begin(
-        self: &Arc<Self>,
+        &'static self,
         wants: &[Want],
         mut passes: HashMap<Forge, Vec<Pass>>,
         client: Client,
@@ -44,15 +42,10 @@ impl Accounts {
                     record.slot_mut(*part).fetching_since = Some(Instant::now());
                 }
             });
-            let fetch = |part| Fetch {
-                accounts: Arc::clone(self),
-                want: want.clone(),
-                part,
-                pass: passes.pop(),
-            };
-            tokio::spawn(
-                fetch_account(parts.into_iter().map(fetch).collect(), client).in_current_span(),
-            );
+            let fetch =
+                |part| Fetch { accounts: self, want: want.clone(), part, pass: passes.pop() };
+            let fetches = parts.into_iter().map(fetch).collect();
+            tokio::spawn(fetch_account(fetches, client).in_current_span());
         }
     }
 }
@@ -100,21 +93,13 @@ impl Fetch {
 
     /// Gets the part from a replica that is fetching it or else from the forge, and keeps it.
     async fn ask(&mut self) -> Result<(), FetchError> {
-        let Self { accounts, want, part, pass } = self;
-        let (account, part, pass) = (&want.account, *part, pass.take().ok_or(FetchError::Busy)?);
+        let (accounts, want, part) = (self.accounts, &self.want, self.part);
+        let (account, pass) = (&want.account, self.pass.take().ok_or(FetchError::Busy)?);
         let from_forge = async {
-            let content = match part {
-                Part::Calendar(year) => {
-                    let activity = accounts.forges.calendar(account, year, pass).await?.into();
-                    Content::Calendar { activity, detailed: true }
-                }
-                Part::YearList => {
-                    Content::YearList(accounts.forges.years(account, pass).await?.into())
-                }
-            };
+            let content = accounts.forges.fetch(account, part, pass).await?;
             Ok(Stored::new(part, content, Timestamp::now(), accounts.ttl))
         };
-        let stored = match &accounts.redis {
+        let stored = match accounts.redis {
             Some(redis) => redis.fetch_once(account, part, want.is_cachebust, from_forge).await?,
             None => from_forge.await?,
         };
@@ -133,14 +118,13 @@ impl Fetch {
         let (accounts, account) = (&self.accounts, &self.want.account);
         match accounts.forges.judge_404(account, was_known).await {
             Ok(Verdict::Outage) => {
-                accounts.metrics.false_not_found.inc();
+                METRICS.false_not_found.inc();
                 accounts.strangers.invalidate_all();
                 FetchError::Failed("answers 404 even for users that it is known to have".into())
             }
             Ok(verdict) => {
                 accounts.change(&self.want, |record| record.erase());
-                if let Some(redis) = accounts.redis.as_ref().filter(|_| verdict == Verdict::Deleted)
-                {
+                if let Some(redis) = accounts.redis.filter(|_| verdict == Verdict::Deleted) {
                     redis.forget(account);
                 }
                 FetchError::NotFound

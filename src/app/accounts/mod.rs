@@ -17,14 +17,14 @@ use tokio::{sync::watch, time::Instant};
 pub(crate) use want::{Found, Period, Want};
 
 use self::{
-    record::{MISSING_FOR, PAST_FRESH_FOR, Part, Record, STALE_FOR, Stored},
+    record::{MISSING_FOR, PAST_FRESH_FOR, Record, STALE_FOR, Stored},
     want::{STALE_WAIT, Status},
 };
 use super::{
     error::ServiceError,
-    forge::{Account, FETCH_TIME, FetchError, Forge, Forges, Pass, Requester},
+    forge::{Account, FETCH_TIME, FetchError, Forge, Forges, Part, Pass, Requester},
     limits::{Budget, Client, Deadline, MissLimit, Share},
-    metrics::Metrics,
+    metrics::METRICS,
 };
 use crate::art::calendar::Activity;
 
@@ -33,13 +33,12 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 pub(crate) struct Accounts {
     forges: Forges,
-    redis: Option<Arc<RedisStore>>,
+    redis: Option<&'static RedisStore>,
     ttl: Duration,
     known: Cache<Account, watch::Sender<Record>>,
     /// Those without a calendar are kept apart, so that unknown names push no calendars out.
     strangers: Cache<Account, watch::Sender<Record>>,
     misses: MissLimit,
-    metrics: Arc<Metrics>,
 }
 
 /// Why a request did not get a calendar.
@@ -50,18 +49,18 @@ pub(crate) struct Lack {
 }
 
 impl Accounts {
+    /// They last as long as the process.
     pub fn new(
         forges: Forges,
-        redis: Option<Arc<RedisStore>>,
+        redis: Option<&'static RedisStore>,
         ttl: Duration,
         budget: Budget,
-        metrics: Arc<Metrics>,
-    ) -> Arc<Self> {
+    ) -> &'static Self {
         let weigh = |_: &Account, record: &watch::Sender<Record>| record.borrow().bytes();
         let known = budget.cache(Share::Accounts, ttl.max(PAST_FRESH_FOR) + STALE_FOR, weigh);
         let strangers = budget.cache(Share::Strangers, MISSING_FOR, weigh);
         let misses = MissLimit::new(budget);
-        Arc::new(Self { forges, redis, ttl, known, strangers, misses, metrics })
+        Box::leak(Box::new(Self { forges, redis, ttl, known, strangers, misses }))
     }
 
     /// A want for the last 12 months, which the caller may change.
@@ -81,10 +80,10 @@ impl Accounts {
 
     /// The calendars of each want, oldest first. They are fresh if that is possible by the deadline.
     pub async fn get(
-        self: &Arc<Self>,
+        &'static self,
         wants: &[Want],
         client: Client,
-        deadline: Deadline<'_>,
+        deadline: Deadline,
     ) -> Result<Vec<Vec<Found>>, Lack> {
         let is_hit = !any_lacks(wants) && worth_waiting_until(wants).is_none();
         let mut refusal = None;
@@ -94,9 +93,8 @@ impl Accounts {
             refusal = deadline.wait(updating).await.and_then(Result::err);
         }
         let result = if is_hit { "hit" } else { "miss" };
-        self.read(wants, refusal, client, result).inspect_err(|_| {
-            self.metrics.looked_up("calendar", result);
-        })
+        self.read(wants, refusal, client, result)
+            .inspect_err(|_| METRICS.looked_up("calendar", result))
     }
 
     /// Takes what is in memory. A forge's own error says more than a fetch that has yet to end.
@@ -119,17 +117,15 @@ impl Accounts {
         if let Some((want, (year, error))) = first_failure(wants) {
             return Err(lack(want, year, Some(error)));
         }
-        let calendar = |want: &Want, record: &Record, year| match (
-            want.found(record, year),
-            want.status(record, Part::Calendar(year)),
-        ) {
-            (Some(found), status) => {
-                let is_stale = !matches!(status, Status::Fresh);
-                self.metrics.looked_up("calendar", if is_stale { "stale" } else { result });
-                Ok(found)
-            }
-            (None, Status::Fetching(_)) => Err(lack(want, year, None)),
-            (None, _) => Err(lack(want, year, refusal.clone().or(Some(FetchError::Busy)))),
+        let calendar = |want: &Want, record: &Record, year| {
+            let status = want.status(record, Part::Calendar(year));
+            let found = want.found(record, year).ok_or_else(|| match status {
+                Status::Fetching(_) => lack(want, year, None),
+                _ => lack(want, year, refusal.clone().or(Some(FetchError::Busy))),
+            })?;
+            METRICS
+                .looked_up("calendar", if let Status::Fresh = status { result } else { "stale" });
+            Ok(found)
         };
         let calendars = |want: &Want| {
             let record = want.record.borrow();
@@ -140,10 +136,10 @@ impl Accounts {
 
     /// Ends when waiting would bring no more. The error is a gate's refusal.
     async fn update(
-        self: &Arc<Self>,
+        &'static self,
         wants: &[Want],
         client: Client,
-        deadline: Deadline<'_>,
+        deadline: Deadline,
     ) -> Result<(), FetchError> {
         // It goes round again if a list of years, or a low rate, leaves more to fetch.
         loop {
@@ -168,7 +164,7 @@ impl Accounts {
         &self,
         wants: &[Want],
         client: Client,
-        deadline: Deadline<'_>,
+        deadline: Deadline,
     ) -> Result<HashMap<Forge, Vec<Pass>>, FetchError> {
         let mut counts = HashMap::<Forge, usize>::new();
         for want in wants {
@@ -178,7 +174,7 @@ impl Accounts {
         let has_new_name = wants.iter().any(|want| !want.record.borrow().has_calendar());
         let behind_others = has_new_name && self.misses.exceeded_for(client).is_some();
         let deadline = match wants.iter().all(Want::can_do_without) {
-            true => deadline.no_later_than(Instant::now() + STALE_WAIT),
+            true => deadline.within(STALE_WAIT),
             false => deadline,
         };
         let requester = Requester { client, behind_others, deadline };
@@ -189,21 +185,17 @@ impl Accounts {
     }
 
     /// For a stream that is about to replay: what is in memory now. If that is old, a fetch starts.
-    pub fn latest(self: &Arc<Self>, want: &Want, client: Client) -> Option<Vec<Arc<Activity>>> {
+    pub fn latest(&'static self, want: &Want, client: Client) -> Option<Vec<Arc<Activity>>> {
         let want = Want { since: Instant::now(), is_cachebust: false, ..want.clone() };
         let (wants, record) = ([want.clone()], &want.record);
         if any_lacks(&wants) && once_a_minute(record, |record| &mut record.last_refresh) {
-            let accounts = Arc::clone(self);
             tokio::spawn(async move {
                 let deadline = Deadline::after(FETCH_TIME);
-                deadline.wait(accounts.update(&wants, client, deadline)).await
+                deadline.wait(self.update(&wants, client, deadline)).await
             });
         }
         let record = record.borrow();
-        want.years(&record)
-            .into_iter()
-            .map(|year| Some(want.found(&record, year)?.activity))
-            .collect()
+        want.years(&record).into_iter().map(|year| Some(want.found(&record, year)?.0)).collect()
     }
 
     /// Changes a record, wakes those who watch it, and files it where it then belongs.
@@ -220,7 +212,7 @@ impl Accounts {
 
     /// Takes over what other replicas have. Stale parts too, in case the forge fails.
     async fn load_from_redis(&self, wants: &[Want]) {
-        let Some(redis) = &self.redis else { return };
+        let Some(redis) = self.redis else { return };
         let load = async |want: &Want| {
             let parts = want.lacking(&want.record.borrow());
             for (part, theirs) in redis.load(&want.account, &parts).await {

@@ -1,11 +1,15 @@
 //! All that is known of one account: whether it exists, and under that each of its parts.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use jiff::{Timestamp, tz::Offset};
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use crate::{app::forge::FetchError, art::calendar::Activity};
+use crate::{
+    app::forge::{Content, FetchError, Part},
+    art::calendar::Activity,
+};
 
 const DAY: Duration = Duration::from_secs(86_400);
 /// A year that is over changes seldom: when a repository is deleted, or an old commit pushed.
@@ -14,30 +18,23 @@ pub(super) const PAST_FRESH_FOR: Duration = DAY.saturating_mul(7);
 pub(super) const STALE_FOR: Duration = DAY.saturating_mul(7);
 pub(super) const MISSING_FOR: Duration = Duration::from_secs(300);
 
-/// What one fetch gives.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
-    /// A calendar year, or without one the last 12 months.
-    Calendar(Option<i16>),
-    /// The years that the forge lists for the account.
-    YearList,
-}
+/// Replicas of every release share one Redis. They all insist on this version and ignore fields
+/// that they do not know, so [`Stored`] may gain optional fields and nothing else.
+const FORMAT_VERSION: u32 = 1;
 
-#[derive(Clone)]
-pub(super) enum Content {
-    Calendar {
-        activity: Arc<Activity>,
-        /// It has all the counts and times that its forge gave. The first release stored none.
-        detailed: bool,
-    },
-    YearList(Arc<[i16]>),
-}
-
-#[derive(Clone)]
+/// A part as it is kept, in memory and as JSON in Redis.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Stored {
-    pub content: Content,
+    version: u32,
+    #[serde(with = "jiff::fmt::serde::timestamp::millisecond::required")]
     pub fetched: Timestamp,
+    #[serde(flatten)]
+    pub content: Content,
+    /// It has all the counts and times that its forge gave. The first release stored none.
+    #[serde(default)]
+    detailed: bool,
     /// How long after its fetch it is fresh.
+    #[serde(skip)]
     pub fresh_time: Duration,
 }
 
@@ -51,7 +48,16 @@ impl Stored {
             Part::Calendar(year) => year.is_some_and(|year| year < year_everywhere.year()),
             Part::YearList => true,
         };
-        Self { content, fetched, fresh_time: if is_past { ttl.max(PAST_FRESH_FOR) } else { ttl } }
+        let fresh_time = if is_past { ttl.max(PAST_FRESH_FOR) } else { ttl };
+        Self { version: FORMAT_VERSION, fetched, content, detailed: true, fresh_time }
+    }
+
+    pub fn from_json(json: &[u8], part: Part, ttl: Duration) -> Option<Self> {
+        let Self { version, fetched, content, detailed, .. } = serde_json::from_slice(json).ok()?;
+        let is_sound = version == FORMAT_VERSION && part.check(&content).is_ok();
+        // Another replica's clock may be ahead.
+        let stored = Self::new(part, content, fetched.min(Timestamp::now()), ttl);
+        is_sound.then_some(Self { detailed: detailed || part == Part::YearList, ..stored })
     }
 
     /// Zero if it is stale, and `None` once it is too old to be served at all.
@@ -60,12 +66,9 @@ impl Stored {
         (age < self.fresh_time + STALE_FOR).then(|| self.fresh_time.saturating_sub(age))
     }
 
-    pub fn is_fresh(&self) -> bool {
-        self.fresh_for().is_some_and(|left| !left.is_zero())
-    }
-
-    pub fn is_detailed(&self) -> bool {
-        !matches!(self.content, Content::Calendar { detailed: false, .. })
+    /// Whether a fetch would bring nothing better.
+    pub fn will_do(&self, needs_details: bool) -> bool {
+        self.fresh_for().is_some_and(|left| !left.is_zero()) && (self.detailed || !needs_details)
     }
 }
 
@@ -104,8 +107,8 @@ impl Record {
 
     fn calendars(&self) -> impl Iterator<Item = &Activity> {
         self.slots.iter().filter_map(|(_, slot)| match &slot.stored.as_ref()?.content {
-            Content::Calendar { activity, .. } => Some(&**activity),
-            Content::YearList(_) => None,
+            Content::Calendar(activity) => Some(&**activity),
+            Content::Years(_) => None,
         })
     }
 
@@ -115,8 +118,8 @@ impl Record {
 
     pub fn year_list(&self) -> Option<&[i16]> {
         match &self.slot(Part::YearList).stored.as_ref()?.content {
-            Content::YearList(years) => Some(years),
-            Content::Calendar { .. } => None,
+            Content::Years(years) => Some(years),
+            Content::Calendar(_) => None,
         }
     }
 
@@ -141,7 +144,7 @@ mod tests {
     const HOUR: Duration = Duration::from_secs(3600);
 
     fn stored(fetched: Timestamp, year: Option<i16>) -> Stored {
-        Stored::new(Part::Calendar(year), Content::YearList([].into()), fetched, HOUR)
+        Stored::new(Part::Calendar(year), Content::Years(Vec::new()), fetched, HOUR)
     }
 
     #[test]

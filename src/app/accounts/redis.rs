@@ -2,33 +2,27 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    sync::Arc,
     time::Duration,
 };
 
 use anyhow::Context;
-use jiff::Timestamp;
 use parking_lot::Mutex;
 use redis::{
     Client, Cmd, ErrorKind, FromRedisValue, RedisError, RedisResult,
     aio::{ConnectionManager, ConnectionManagerConfig},
     cmd,
 };
-use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::record::{Content, Part, STALE_FOR, Stored};
+use super::record::{STALE_FOR, Stored};
 use crate::{
     app::{
-        forge::{Account, FETCH_TIME, FetchError, Sites, check_year},
-        metrics::Metrics,
+        forge::{Account, FETCH_TIME, FetchError, Part, Sites},
+        metrics::METRICS,
     },
-    art::calendar::{Activity, today},
+    art::calendar::today,
 };
 
-/// Replicas of every release share one Redis. They all insist on this version and ignore fields
-/// that they do not know, so [`Entry`] may gain optional fields and nothing else.
-const FORMAT_VERSION: u32 = 1;
 /// For one round trip, and for the several that TLS and a password take.
 const COMMAND_TIME: Duration = Duration::from_millis(500);
 const CONNECT_TIME: Duration = Duration::from_secs(5);
@@ -44,55 +38,12 @@ const EARLIEST_YEAR: i16 = 1970;
 const DELETE_IF_EQUAL: &str =
     "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end";
 
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    version: u32,
-    #[serde(with = "jiff::fmt::serde::timestamp::millisecond::required")]
-    fetched: Timestamp,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    calendar: Option<Activity>,
-    /// See [`Content::Calendar`].
-    #[serde(default)]
-    detailed: bool,
-    /// In place of a calendar, under a key that earlier releases never read.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    years: Option<Vec<i16>>,
-}
-
-impl Entry {
-    fn of(Stored { content, fetched, .. }: &Stored) -> Self {
-        let (calendar, detailed, years) = match content {
-            Content::Calendar { activity, detailed } => {
-                (Some(Activity::clone(activity)), *detailed, None)
-            }
-            Content::YearList(years) => (None, false, Some(years.to_vec())),
-        };
-        Self { version: FORMAT_VERSION, fetched: *fetched, calendar, detailed, years }
-    }
-
-    fn read(bytes: &[u8], part: Part, ttl: Duration) -> Option<Stored> {
-        let entry = serde_json::from_slice::<Self>(bytes).ok();
-        let Self { fetched, calendar, detailed, years, .. } =
-            entry.filter(|entry| entry.version == FORMAT_VERSION)?;
-        let content = match part {
-            // Earlier releases stored a year without checking which it was.
-            Part::Calendar(year) => {
-                Content::Calendar { activity: check_year(calendar?, year).ok()?.into(), detailed }
-            }
-            Part::YearList => Content::YearList(years?.into()),
-        };
-        // Another replica's clock may be ahead.
-        Some(Stored::new(part, content, fetched.min(Timestamp::now()), ttl))
-    }
-}
-
 pub(crate) struct RedisStore {
     client: Client,
     connection: Mutex<ConnectionManager>,
     rests_until: Mutex<Instant>,
     sites: Sites,
     ttl: Duration,
-    metrics: Arc<Metrics>,
 }
 
 /// It connects at its first command, and again whenever the connection has been closed.
@@ -106,21 +57,14 @@ fn connection(client: &Client) -> RedisResult<ConnectionManager> {
 
 impl RedisStore {
     /// Starts to connect, so that the first request need not.
-    pub fn new(
-        url: &str,
-        sites: Sites,
-        ttl: Duration,
-        metrics: Arc<Metrics>,
-    ) -> anyhow::Result<Arc<Self>> {
+    pub fn new(url: &str, sites: Sites, ttl: Duration) -> anyhow::Result<&'static Self> {
         // The URL may hold a password, so the message leaves it out.
-        let client = Client::open(url)
-            .ok()
-            .context("QUADLIFE_REDIS_URL takes a URL such as redis://host:6379")?;
+        let client = Client::open(url).ok();
+        let client = client.context("QUADLIFE_REDIS_URL takes a URL such as redis://host:6379")?;
         let (connection, rests_until) = (connection(&client)?.into(), Instant::now().into());
-        let store = Arc::new(Self { client, connection, rests_until, sites, ttl, metrics });
-        let starting = Arc::clone(&store);
+        let store = &*Box::leak(Box::new(Self { client, connection, rests_until, sites, ttl }));
         tokio::spawn(async move {
-            if starting.run::<()>(&cmd("PING")).await.is_some() {
+            if store.run::<()>(&cmd("PING")).await.is_some() {
                 tracing::info!("connected to Redis");
             }
         });
@@ -140,7 +84,7 @@ impl RedisStore {
 
     /// Those of the parts that Redis has.
     pub(super) async fn load(
-        self: &Arc<Self>,
+        &'static self,
         account: &Account,
         parts: &[Part],
     ) -> Vec<(Part, Stored)> {
@@ -150,8 +94,8 @@ impl RedisStore {
         let keys: Vec<_> = parts.iter().map(|&part| self.key("calendar", account, part)).collect();
         let values: Option<Vec<Option<Vec<u8>>>> = self.run_briefly(Cmd::mget(keys)).await;
         let read = |(&part, value): (&Part, Option<Vec<u8>>)| {
-            let stored = value.and_then(|bytes| Entry::read(&bytes, part, self.ttl));
-            self.metrics.looked_up("redis", if stored.is_some() { "hit" } else { "miss" });
+            let stored = value.and_then(|bytes| Stored::from_json(&bytes, part, self.ttl));
+            METRICS.looked_up("redis", if stored.is_some() { "hit" } else { "miss" });
             Some((part, stored?))
         };
         parts.iter().zip(values.unwrap_or_default()).filter_map(read).collect()
@@ -159,7 +103,7 @@ impl RedisStore {
 
     /// What `fetch` gives, which is then stored, or what another replica has just fetched.
     pub(super) async fn fetch_once(
-        self: &Arc<Self>,
+        &'static self,
         account: &Account,
         part: Part,
         is_cachebust: bool,
@@ -174,7 +118,7 @@ impl RedisStore {
             let is_taken = self.run_briefly(take.clone()).await == Some(false);
             // Even with the claim, since another replica may have finished just before.
             let stored = self.load(account, &[part]).await.pop().map(|(_, stored)| stored);
-            theirs = stored.filter(|stored| stored.is_fresh() && stored.is_detailed());
+            theirs = stored.filter(|stored| stored.will_do(true));
             if theirs.is_some() || !is_taken {
                 break;
             }
@@ -194,12 +138,12 @@ impl RedisStore {
     }
 
     fn store(&self, account: &Account, part: Part, stored: &Stored) -> Option<Cmd> {
-        let json = serde_json::to_vec(&Entry::of(stored)).ok()?;
+        let json = serde_json::to_vec(stored).ok()?;
         let seconds = (stored.fresh_time + STALE_FOR).as_secs();
         Some(Cmd::set_ex(self.key("calendar", account, part), json, seconds))
     }
 
-    pub(super) fn forget(self: &Arc<Self>, account: &Account) {
+    pub(super) fn forget(&'static self, account: &Account) {
         let years = (EARLIEST_YEAR..=today().year()).map(Some).chain([None]);
         let parts = years.map(Part::Calendar).chain([Part::YearList]);
         let keys: Vec<_> = parts.map(|part| self.key("calendar", account, part)).collect();
@@ -207,25 +151,23 @@ impl RedisStore {
     }
 
     /// For commands that nobody waits for.
-    fn run_later(self: &Arc<Self>, commands: Vec<Cmd>) {
-        let store = Arc::clone(self);
+    fn run_later(&'static self, commands: Vec<Cmd>) {
         tokio::spawn(async move {
             for command in commands {
-                store.run::<()>(&command).await;
+                self.run::<()>(&command).await;
             }
         });
     }
 
     /// For a command that a request is waiting for.
-    async fn run_briefly<T>(self: &Arc<Self>, command: Cmd) -> Option<T>
-    where
-        T: FromRedisValue + Send + 'static,
-    {
+    async fn run_briefly<T: FromRedisValue + Send + 'static>(
+        &'static self,
+        command: Cmd,
+    ) -> Option<T> {
         if Instant::now() < *self.rests_until.lock() {
             return None;
         }
-        let store = Arc::clone(self);
-        let running = tokio::spawn(async move { store.run(&command).await });
+        let running = tokio::spawn(async move { self.run(&command).await });
         let Ok(answer) = timeout(WAIT_TIME, running).await else {
             *self.rests_until.lock() = Instant::now() + REST;
             return None;
@@ -248,7 +190,7 @@ impl RedisStore {
             Err(error) => error,
         };
         tracing::warn!(cause = %error, "going on without Redis");
-        self.metrics.redis_errors.inc();
+        METRICS.redis_errors.inc();
         // A refusal, as of a write when Redis is full, says nothing about the next command.
         if error.is_io_error() || error.kind() == ErrorKind::AuthenticationFailed {
             *self.rests_until.lock() = Instant::now() + REST;

@@ -4,9 +4,9 @@ use std::{ops::RangeInclusive, sync::Arc, time::Duration};
 
 use tokio::{sync::watch, time::Instant};
 
-use super::record::{Content, MISSING_FOR, Part, Record, Stored};
+use super::record::{MISSING_FOR, Record};
 use crate::{
-    app::forge::{Account, FETCH_TIME, FetchError},
+    app::forge::{Account, Content, FETCH_TIME, FetchError, Part},
     art::calendar::{Activity, career_start},
 };
 
@@ -38,16 +38,8 @@ pub(crate) struct Want {
     pub(super) is_cachebust: bool,
 }
 
-pub(crate) struct Found {
-    pub activity: Arc<Activity>,
-    pub fresh_for: Duration,
-}
-
-impl Found {
-    pub fn calendars(found: Vec<Self>) -> Vec<Arc<Activity>> {
-        found.into_iter().map(|found| found.activity).collect()
-    }
-}
+/// A calendar, and how much longer it is fresh.
+pub(crate) type Found = (Arc<Activity>, Duration);
 
 /// How a part stands.
 pub(super) enum Status {
@@ -72,16 +64,12 @@ impl Want {
         years.map(Some).collect()
     }
 
-    fn is_content_with(&self, stored: &Stored) -> bool {
-        stored.is_fresh() && (stored.is_detailed() || !self.needs_details)
-    }
-
     /// The calendar in memory. One that lacks the details counts as stale.
     pub(super) fn found(&self, record: &Record, year: Option<i16>) -> Option<Found> {
         let stored = record.slot(Part::Calendar(year)).stored.as_ref()?;
-        let Content::Calendar { activity, .. } = &stored.content else { return None };
-        let fresh_for = stored.fresh_for()? * self.is_content_with(stored).into();
-        Some(Found { activity: Arc::clone(activity), fresh_for })
+        let Content::Calendar(activity) = &stored.content else { return None };
+        let fresh_for = stored.fresh_for()? * stored.will_do(self.needs_details).into();
+        Some((Arc::clone(activity), fresh_for))
     }
 
     /// Whether stale calendars could stand in for all that it lacks.
@@ -98,7 +86,8 @@ impl Want {
         if record.missing_since.is_some_and(|at| still_holds(at, MISSING_FOR)) {
             return Status::Failed(FetchError::NotFound);
         }
-        if !self.is_cachebust && slot.stored.as_ref().is_some_and(|s| self.is_content_with(s)) {
+        if !self.is_cachebust && slot.stored.as_ref().is_some_and(|s| s.will_do(self.needs_details))
+        {
             return Status::Fresh;
         }
         match (&slot.last_fetch, slot.fetching_since) {

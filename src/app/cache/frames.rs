@@ -1,7 +1,6 @@
 //! What viewers of the same stream share. A crowd watches the same few graphs, seconds apart.
 
 use std::{
-    hash::Hash,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -14,7 +13,7 @@ use tokio::time::Instant;
 use crate::{
     app::{
         limits::{Budget, Share, digest},
-        metrics::Metrics,
+        metrics::METRICS,
     },
     art::{
         calendar::Graphs, drawing, format::Format, frame::Shade, options::Options,
@@ -29,10 +28,21 @@ const STAGE_LIFETIME: Duration = Duration::from_secs(600);
 /// A viewer who follows another this closely will find the frames still cached.
 const FOLLOWS_WITHIN: Duration = Duration::from_secs(1);
 
+/// How a stream's frames are sent.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Transport {
+    /// One GIF without an end.
+    Gif,
+    /// A whole GIF for each frame, since WebKit shows only the first of a GIF that has not ended.
+    Multipart,
+    Text,
+}
+
 /// What a stream plays and how it is drawn. Viewers with the same frames hold the same stage.
 pub(crate) struct Stage {
     pub scene: Arc<Scene>,
     pub picture: Picture,
+    pub transport: Transport,
     key: u64,
     last_joined: Mutex<Option<Instant>>,
 }
@@ -49,28 +59,25 @@ pub(crate) struct Frames {
     /// By a digest of the stage and the shades.
     frames: Cache<u64, Bytes>,
     stages: Cache<u64, Weak<Stage>>,
-    metrics: Arc<Metrics>,
 }
 
 impl Frames {
-    pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Self {
+    pub fn new(budget: Budget) -> Self {
         let frames = budget.cache(Share::Frames, FRAME_LIFETIME, |_, frame: &Bytes| frame.len());
-        let stages = budget.cache(Share::Small, STAGE_LIFETIME, |_, _| size_of::<Stage>());
-        Self { frames, stages, metrics }
+        Self {
+            frames,
+            stages: budget.cache(Share::Small, STAGE_LIFETIME, |_, _| size_of::<Stage>()),
+        }
     }
 
-    /// The stage that another viewer holds who is sent frames in the same way, or else a new one.
-    pub fn stage(
-        &self,
-        graphs: &Graphs,
-        options: &Options,
-        format: Format,
-        transport: impl Hash,
-    ) -> Arc<Stage> {
+    /// The stage that another viewer holds who is sent the same frames, or else a new one.
+    pub fn stage(&self, graphs: &Graphs, options: &Options, transport: Transport) -> Arc<Stage> {
+        let format = if transport == Transport::Text { Format::Text } else { Format::Gif };
         let (scene, picture) = drawing::stage(graphs, options, format);
-        let key = digest((&scene, &picture, &options.play, format, transport));
+        let key = digest((&scene, &picture, &options.play, transport));
         self.stages.get(&key).and_then(|held| held.upgrade()).unwrap_or_else(|| {
-            let stage = Arc::new(Stage { scene, picture, key, last_joined: Mutex::default() });
+            let stage =
+                Arc::new(Stage { scene, picture, transport, key, last_joined: None.into() });
             self.stages.insert(key, Arc::downgrade(&stage));
             stage
         })
@@ -80,8 +87,7 @@ impl Frames {
     pub fn get(
         &self,
         stage: &Arc<Stage>,
-        before: Option<&[Shade]>,
-        after: &[Shade],
+        (before, after): (Option<&[Shade]>, &[Shade]),
         encode: impl FnOnce() -> Vec<u8>,
     ) -> Bytes {
         // The frames of a viewer who is alone would only push out those that are shared.
@@ -91,7 +97,7 @@ impl Frames {
         let shades = after.iter().chain(before.unwrap_or_default()).map(|shade| shade.index());
         let key = digest((stage.key, shades.collect::<Vec<u8>>()));
         let cached = self.frames.get(&key);
-        self.metrics.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
+        METRICS.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
         cached.unwrap_or_else(|| {
             let frame = Bytes::from(encode().into_boxed_slice());
             self.frames.insert(key, frame.clone());

@@ -1,16 +1,18 @@
 //! Finite images, and errors as images.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use moka::sync::Cache;
-use tokio::time::Instant;
 
-use super::{payload::Payload, payloads::Payloads};
+use super::{
+    payload::Payload,
+    payloads::{Outcome, Payloads},
+};
 use crate::{
     app::{
         error::ServiceError,
         limits::{Budget, Client, Deadline, Share, Work, Workers, digest},
-        metrics::{Limit, Metrics},
+        metrics::{Limit, METRICS},
     },
     art::{
         calendar::Graphs,
@@ -33,6 +35,8 @@ pub(crate) struct ImageRequest<'a> {
     pub options: &'a Options,
     pub format: Format,
     pub client: Client,
+    /// Whether something cheaper can be sent in its place, so that other work goes first.
+    pub has_substitute: bool,
 }
 
 pub(crate) struct Images {
@@ -42,68 +46,45 @@ pub(crate) struct Images {
     recent: Cache<u64, u64>,
     /// Apart from the other images, so that errors push none of them out.
     errors: Payloads,
-    workers: Arc<Workers>,
-    metrics: Arc<Metrics>,
+    workers: &'static Workers,
 }
 
 impl Images {
-    pub fn new(workers: Arc<Workers>, budget: Budget, metrics: Arc<Metrics>) -> Self {
-        let payloads = |share| Payloads::new(Arc::clone(&workers), budget, share);
-        let (images, errors) = (payloads(Share::Images), payloads(Share::ErrorImages));
-        let recent = budget.cache(Share::Small, RECENT, |_, _| 0);
-        Self { images, recent, errors, workers, metrics }
+    pub fn new(workers: &'static Workers, budget: Budget) -> Self {
+        let [images, errors] =
+            [Share::Images, Share::ErrorImages].map(|share| Payloads::new(workers, budget, share));
+        Self { images, recent: budget.cache(Share::Small, RECENT, |_, _| 0), errors, workers }
     }
 
-    pub async fn get(
-        &self,
-        request: ImageRequest<'_>,
-        deadline: Deadline<'_>,
-    ) -> Result<Arc<Payload>, ServiceError> {
-        self.image(request, false, deadline).await
+    pub async fn get(&self, request: ImageRequest<'_>, deadline: Deadline) -> Outcome {
+        let asked = digest((request.graphs, request.options, request.format));
+        if let Some(image) = self.recent.get(&asked).and_then(|key| self.images.cached(key)) {
+            METRICS.looked_up("image", "hit");
+            return Ok(image);
+        }
+        // Boxed, so that a cache hit does not carry this future's size.
+        Box::pin(self.draw(asked, request, deadline)).await
     }
 
     /// For a viewer without a seat: the finite game if no other work needs the time until the first
     /// deadline, or else the graph alone by the second.
-    pub async fn game_or_graph(
-        &self,
-        game: ImageRequest<'_>,
-        [for_game, for_graph]: [Deadline<'_>; 2],
-    ) -> Result<Arc<Payload>, ServiceError> {
-        match self.image(game, true, for_game).await {
+    pub async fn game_or_graph(&self, game: ImageRequest<'_>, deadlines: [Deadline; 2]) -> Outcome {
+        match self.get(ImageRequest { has_substitute: true, ..game }, deadlines[0]).await {
             Err(ServiceError::Overloaded) => {
                 let mut one_frame = game.options.clone();
                 one_frame.delivery.frames = Some(1);
-                self.get(ImageRequest { options: &one_frame, ..game }, for_graph).await
+                self.get(ImageRequest { options: &one_frame, ..game }, deadlines[1]).await
             }
             image => image,
         }
     }
 
-    async fn image(
-        &self,
-        request: ImageRequest<'_>,
-        has_substitute: bool,
-        deadline: Deadline<'_>,
-    ) -> Result<Arc<Payload>, ServiceError> {
-        let asked = digest((request.graphs, request.options, request.format));
-        if let Some(image) = self.recent.get(&asked).and_then(|key| self.images.cached(key)) {
-            self.metrics.looked_up("image", "hit");
-            return Ok(image);
-        }
-        // Boxed, so that a cache hit does not carry this future's size.
-        Box::pin(self.draw(asked, request, has_substitute, deadline)).await
-    }
-
-    async fn draw(
-        &self,
-        asked: u64,
-        ImageRequest { graphs, options, format, client }: ImageRequest<'_>,
-        has_substitute: bool,
-        deadline: Deadline<'_>,
-    ) -> Result<Arc<Payload>, ServiceError> {
+    async fn draw(&self, asked: u64, request: ImageRequest<'_>, deadline: Deadline) -> Outcome {
+        let ImageRequest { graphs, options, format, client, has_substitute } = request;
         let work = |name, guess| {
-            let work = Work::new(name, options.style, guess, client);
-            if has_substitute { work.behind_others() } else { work }
+            let mut work = Work::new(name, options.style, guess, client);
+            work.behind_others = has_substitute;
+            work
         };
         let layout = work("layout", Duration::from_nanos(300) * graphs.day_count() as u32);
         let (graphs, options) = (graphs.clone(), options.clone());
@@ -113,12 +94,11 @@ impl Images {
         };
         let (key, drawing) = self.workers.run(layout, deadline, lay_out).await?;
         self.recent.insert(asked, key);
-        self.metrics.looked_up("image", self.images.cached(key).map_or("miss", |_| "hit"));
+        METRICS.looked_up("image", self.images.cached(key).map_or("miss", |_| "hit"));
 
-        let (render, renders) =
-            (work(format.extension(), drawing.rough_time()), self.metrics.renders.clone());
+        let render = work(format.extension(), drawing.rough_time());
         let draw = move || {
-            renders.inc();
+            METRICS.renders.inc();
             Payload::new(format.content_type(), drawing.render())
         };
         self.images.get(key, render, deadline, draw).await
@@ -131,8 +111,8 @@ impl Images {
         look: Look,
         format: Format,
         client: Client,
-        deadline: Deadline<'_>,
-    ) -> Result<Arc<Payload>, ServiceError> {
+        deadline: Deadline,
+    ) -> Outcome {
         let kind = error.kind();
         let image = |message: String, look: Look| {
             let key = digest((kind.code, &message, look, format));
@@ -143,14 +123,14 @@ impl Images {
         let (key, draw) = image(format!("{error}."), look);
         // Without pixels, it takes less time than queueing would.
         if !matches!(format, Format::Gif | Format::Png) {
-            return Ok(Arc::new(draw()));
+            return Ok(draw().into());
         }
         let work = Work::new("error", format, guess, client);
-        let briefly = deadline.no_later_than(Instant::now() + LONGEST_WAIT_FOR_ERROR);
+        let briefly = deadline.within(LONGEST_WAIT_FOR_ERROR);
         if let Ok(payload) = self.errors.get(key, work, briefly, draw).await {
             return Ok(payload);
         }
-        self.metrics.refused(Limit::ErrorImages);
+        METRICS.refused(Limit::ErrorImage);
         // Everybody shares it, so only the first few wait at all.
         let (key, draw) = image(NO_DETAILS.into(), Look::default());
         let work = Work::new("plain error", format, Duration::from_millis(1), Client::LOCAL);
@@ -164,6 +144,8 @@ impl Images {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::{
         app::forge::{Subject, demo_years},
@@ -173,7 +155,7 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
 
     fn images() -> Images {
-        Images::new(Workers::new(), Budget { megabytes: 8 }, Arc::new(Metrics::new()))
+        Images::new(Workers::new(), Budget { megabytes: 8 })
     }
 
     #[tokio::test(start_paused = true)]
@@ -182,7 +164,13 @@ mod tests {
         let graphs = &Subject::Demo(0).graph(demo_years(0, &Years::Rolling)).into();
         let options = &Options::from_query("seed&scale=4").unwrap();
         let frames = async || {
-            let game = ImageRequest { graphs, options, format: Format::Gif, client };
+            let game = ImageRequest {
+                graphs,
+                options,
+                format: Format::Gif,
+                client,
+                has_substitute: false,
+            };
             let image = images.game_or_graph(game, [SECOND, 2 * SECOND].map(Deadline::after)).await;
             let bytes = image.unwrap().plain.bytes.clone();
             gif::Decoder::new(&bytes[..]).unwrap().into_iter().count()

@@ -5,6 +5,6 @@ mod images;
 mod payload;
 mod payloads;
 
-pub(crate) use frames::{Frames, Stage};
+pub(crate) use frames::{Frames, Stage, Transport};
 pub(crate) use images::{ImageRequest, Images};
 pub(crate) use payload::Payload;

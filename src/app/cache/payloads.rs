@@ -17,7 +17,7 @@ const LIFETIME: Duration = Duration::from_secs(86_400);
 /// After this, the entry goes for a payload that was wanted and never admitted.
 const WANTED_FOR: Duration = Duration::from_secs(60);
 
-type Outcome = Result<Arc<Payload>, ServiceError>;
+pub(super) type Outcome = Result<Arc<Payload>, ServiceError>;
 /// Work that has begun. It runs in a task of its own, so it survives callers who hang up.
 type Making = Shared<BoxFuture<'static, Outcome>>;
 
@@ -26,11 +26,11 @@ type Making = Shared<BoxFuture<'static, Outcome>>;
 pub(super) struct Payloads {
     made: Cache<u64, Arc<Payload>>,
     wanted: Cache<u64, Arc<SetOnce<Making>>>,
-    workers: Arc<Workers>,
+    workers: &'static Workers,
 }
 
 impl Payloads {
-    pub fn new(workers: Arc<Workers>, budget: Budget, share: Share) -> Self {
+    pub fn new(workers: &'static Workers, budget: Budget, share: Share) -> Self {
         let made = budget.cache(share, LIFETIME, |_, payload: &Arc<Payload>| payload.size());
         Self { made, wanted: budget.cache(Share::Small, WANTED_FOR, |_, _| 0), workers }
     }
@@ -44,7 +44,7 @@ impl Payloads {
         &self,
         key: u64,
         work: Work,
-        deadline: Deadline<'_>,
+        deadline: Deadline,
         make: impl FnOnce() -> Payload + Send + 'static,
     ) -> Outcome {
         // In this order, since a payload is stored before its entry in `wanted` goes.
@@ -102,7 +102,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn work_that_nobody_waits_for_any_more_is_never_begun_and_binds_nobody() {
         let workers = Workers::new();
-        let payloads = Payloads::new(Arc::clone(&workers), Budget { megabytes: 1 }, Share::Images);
+        let payloads = Payloads::new(workers, Budget { megabytes: 1 }, Share::Images);
         let busy = workers.occupy(Duration::from_millis(1)).await;
         let (hasty, patient, other, ()) = tokio::join!(
             biased;

@@ -1,6 +1,6 @@
 //! Fetching for a command: the server's gathering, for one request and with no hurry.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
@@ -8,10 +8,9 @@ use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::Subscriber
 use crate::{
     app::{
         accounts::Accounts,
-        forge::{FETCH_LOG, Subjects},
+        forge::{FETCH_LOG, Forges, Subjects},
         gather::Gathering,
         limits::{Budget, Client, Deadline, Workers},
-        metrics::Metrics,
         settings::ForgeSettings,
     },
     art::{calendar::Graphs, options::Options},
@@ -34,9 +33,8 @@ pub(super) fn graphs(
     let _ =
         log.with_ansi(false).without_time().with_target(false).finish().with(warnings).try_init();
 
-    let metrics = Arc::new(Metrics::new());
-    let forges = settings.client(Some(0), Workers::new(), Arc::clone(&metrics))?;
-    let accounts = &Accounts::new(forges, None, PATIENCE, MEMORY, metrics);
+    let accounts =
+        Accounts::new(Forges::new(settings, Some(0), Workers::new())?, None, PATIENCE, MEMORY);
     let (client, deadline) = (Client::LOCAL, Deadline::after(PATIENCE));
     let gathering = Gathering { accounts, subjects, options, client, deadline };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -3,7 +3,6 @@
 use std::{
     io::{self, Write},
     net::SocketAddr,
-    sync::Arc,
 };
 
 use anyhow::Context;
@@ -11,7 +10,6 @@ use anyhow::Context;
 use crate::app::{
     http::{self, App},
     logs::{Log, LogFormat},
-    metrics::Metrics,
     settings::Settings,
 };
 
@@ -25,12 +23,11 @@ pub(super) fn serve_page(
     path: &str,
     when_ready: impl FnOnce(String),
 ) -> anyhow::Result<()> {
-    let metrics = Arc::new(Metrics::new());
-    let log = Log::start(settings.log_format, metrics.lost_log_lines.clone())?;
+    let log = Log::start(settings.log_format);
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
         let address = SocketAddr::new(settings.bind, settings.port);
-        let (log_format, app) = (settings.log_format, App::new(settings, metrics)?);
+        let (log_format, app) = (settings.log_format, App::new(settings)?);
         let stop = super::signals::stop()?;
         let listener = http::listen(address).with_context(|| {
             format!("cannot listen on {address} (PORT and QUADLIFE_BIND set it)")

@@ -31,8 +31,8 @@ impl Sites {
         };
         Forge::ALL.into_iter().find_map(|forge| {
             let own = &self.0[forge as usize][url::Position::BeforeHost..url::Position::AfterPath];
-            let path =
-                path_on(own.trim_end_matches('/')).or_else(|| path_on(forge.public_host()))?;
+            let path = path_on(own.trim_end_matches('/'))
+                .or_else(|| path_on(forge.description().public_host))?;
             let login =
                 path.strip_prefix("users/").unwrap_or(path).split(['/', '?', '#']).next()?;
             Some((forge, login))

@@ -3,26 +3,23 @@
 use std::{pin::pin, sync::Arc, time::Duration};
 
 use futures_util::future::{Either, select};
-use jiff::{Timestamp, civil::date};
+use jiff::Timestamp;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
-    account::{Account, Sites},
-    error::FetchError,
-    gate::{Gate, Pass, Requester},
+    Account, Content, FetchError, Forge, Part, Pass, Requester, Verdict,
+    gate::Gate,
     github::{graphql, page},
-    health::Verdict,
     pause::Pause,
-    requests::{Request, Requests},
-    table::Forge,
-    tokens::Tokens,
+    requests::Requests,
 };
 use crate::{
     app::{
         limits::{Client, Deadline, Work, Workers},
-        metrics::Metrics,
+        metrics::METRICS,
+        settings::ForgeSettings,
     },
-    art::calendar::{Activity, CalendarError},
+    art::calendar::CalendarError,
 };
 
 /// The longest that a fetch goes on once it is admitted, fallback included.
@@ -34,65 +31,30 @@ pub(crate) const FETCH_LOG: &str = "quadlife::fetches";
 
 const PARSING_A_BYTE: Duration = Duration::from_nanos(20);
 
-type Parser<T> = Box<dyn FnOnce(&str) -> Result<T, FetchError> + Send>;
-
-/// One way to get an answer.
-struct Attempt<T> {
-    /// Its name in logs and metrics.
-    source: &'static str,
-    request: Request,
-    parse: Parser<T>,
-    /// Whether its failure says that the forge is in trouble.
-    is_vital: bool,
-}
-
-impl<T> Attempt<T> {
-    fn new(
-        source: &'static str,
-        request: Request,
-        parse: impl FnOnce(&str) -> Result<T, FetchError> + Send + 'static,
-    ) -> Self {
-        Self { source, request, parse: Box::new(parse), is_vital: true }
-    }
-}
-
 pub(crate) struct Forges {
     requests: Requests,
     /// In the order of [`Forge::ALL`].
     gates: [Arc<Gate>; Forge::ALL.len()],
     /// GitHub's API is limited apart from its page.
     api_gate: Arc<Gate>,
-    workers: Arc<Workers>,
-    metrics: Arc<Metrics>,
-}
-
-/// The calendar, unless the forge gave another year than was asked for.
-pub(crate) fn check_year(activity: Activity, year: Option<i16>) -> Result<Activity, FetchError> {
-    let first = activity.calendar.first();
-    match year {
-        Some(year) if first != date(year, 1, 1) => {
-            Err(CalendarError(format!("it starts on {first}, and so is not that of {year}")).into())
-        }
-        _ => Ok(activity),
-    }
+    workers: &'static Workers,
 }
 
 /// For a fetch that follows from one that was admitted, on nobody's behalf.
-fn follow_up() -> Requester<'static> {
+fn follow_up() -> Requester {
     Requester { client: Client::LOCAL, behind_others: false, deadline: Deadline::after(FETCH_TIME) }
 }
 
 impl Forges {
+    /// `rate` is fetches a second, in place of each forge's own.
     pub fn new(
-        sites: Sites,
-        tokens: Tokens,
+        settings: &ForgeSettings,
         rate: Option<u32>,
-        workers: Arc<Workers>,
-        metrics: Arc<Metrics>,
+        workers: &'static Workers,
     ) -> anyhow::Result<Self> {
         let gate = |forge: Forge| Gate::new(rate.unwrap_or(forge.description().fetches_a_second));
         let (gates, api_gate) = (Forge::ALL.map(gate), gate(Forge::GitHub));
-        Ok(Self { requests: Requests::new(sites, tokens)?, gates, api_gate, workers, metrics })
+        Ok(Self { requests: Requests::new(settings)?, gates, api_gate, workers })
     }
 
     fn gate(&self, forge: Forge) -> &Arc<Gate> {
@@ -104,52 +66,16 @@ impl Forges {
         &self,
         forge: Forge,
         count: usize,
-        requester: Requester<'_>,
+        requester: Requester,
     ) -> Result<Vec<Pass>, FetchError> {
         let is_paused = self.gate(forge).health.lock().check().is_err();
-        let (source, gate) = match is_paused && self.requests.graphql(forge, <_>::default).is_some()
-        {
+        let (source, gate) = match is_paused && self.requests.has_api(forge) {
             true => ("graphql", &self.api_gate),
             false => (forge.slug(), self.gate(forge)),
         };
-        let passes = gate.admit(count, requester).await;
-        passes.inspect_err(|error| self.metrics.fetched(source, error.code()))
-    }
-
-    pub async fn calendar(
-        &self,
-        account: &Account,
-        year: Option<i16>,
-        pass: Pass,
-    ) -> Result<Activity, FetchError> {
-        let forge = account.forge;
-        let parse = move |text: &str| {
-            check_year((forge.description().parse)(text, Timestamp::now())?, year)
-        };
-        let public = Attempt::new(forge.slug(), self.requests.calendar(account, year), parse);
-        let query = self.requests.graphql(forge, || graphql::calendar_query(account.login(), year));
-        let parse = move |text: &str| check_year(graphql::calendar(text)?, year);
-        let api = query.map(|query| Attempt::new("graphql", query, parse));
-        let activity = self.try_both(public, api, account, pass).await?;
-        self.gate(forge).health.lock().gave_calendar(account);
-        Ok(activity)
-    }
-
-    /// The years that GitHub lists for an account.
-    pub async fn years(&self, account: &Account, pass: Pass) -> Result<Vec<i16>, FetchError> {
-        fn listed(years: Vec<i16>) -> Result<Vec<i16>, FetchError> {
-            if years.is_empty() {
-                Err(FetchError::Failed("lists no years".into()))
-            } else {
-                Ok(years)
-            }
-        }
-        let parse = |text: &str| listed(page::years(text));
-        let public = Attempt::new("years", self.requests.years(account), parse);
-        let query = self.requests.graphql(account.forge, || graphql::years_query(account.login()));
-        let api =
-            query.map(|query| Attempt::new("graphql", query, |text| listed(graphql::years(text)?)));
-        self.try_both(Attempt { is_vital: false, ..public }, api, account, pass).await
+        gate.admit(count, requester)
+            .await
+            .inspect_err(|error| METRICS.fetched(source, error.code()))
     }
 
     /// Notes an account whose calendar came from another replica.
@@ -167,7 +93,7 @@ impl Forges {
         let mut next = was_known.then(|| health.lock().vanished(account)).flatten();
         while let Some(witness) = next {
             let pass = self.admit(witness.forge, 1, follow_up()).await?.remove(0);
-            next = match self.calendar(&witness, None, pass).await {
+            next = match self.fetch(&witness, Part::Calendar(None), pass).await {
                 Ok(_) => return Ok(Verdict::Deleted),
                 Err(FetchError::NotFound) => health.lock().vanished(&witness),
                 Err(error) => return Err(error),
@@ -177,23 +103,20 @@ impl Forges {
     }
 
     /// The public address, and the API if that fails or is slow.
-    async fn try_both<T: Send + 'static>(
+    pub async fn fetch(
         &self,
-        public: Attempt<T>,
-        api: Option<Attempt<T>>,
         account: &Account,
+        part: Part,
         pass: Pass,
-    ) -> Result<T, FetchError> {
+    ) -> Result<Content, FetchError> {
         let deadline = Instant::now() + FETCH_TIME;
-        let Some(api) = api else { return self.attempt(public, account, pass, deadline).await };
-        if Arc::ptr_eq(&pass.gate, &self.api_gate) {
-            return self.attempt(api, account, pass, deadline).await;
+        let attempt = |pass| self.attempt(account, part, pass, deadline);
+        if !self.requests.has_api(account.forge) || self.is_for_api(&pass) {
+            return attempt(pass).await;
         }
-        let mut public = pin!(self.attempt(public, account, pass, deadline));
-        let api = pin!(async {
-            let pass = self.api_gate.admit(1, follow_up()).await?.remove(0);
-            self.attempt(api, account, pass, deadline).await
-        });
+        let mut public = pin!(attempt(pass));
+        let api =
+            pin!(async { attempt(self.api_gate.admit(1, follow_up()).await?.remove(0)).await });
         let (public_error, api) = match timeout(PAGE_HEAD_START, &mut public).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(error)) => (error, api),
@@ -216,75 +139,80 @@ impl Forges {
         }
     }
 
-    async fn attempt<T: Send + 'static>(
-        &self,
-        attempt: Attempt<T>,
-        account: &Account,
-        mut pass: Pass,
-        deadline: Instant,
-    ) -> Result<T, FetchError> {
-        pass.spend()?;
-        let (source, started) = (attempt.source, Instant::now());
-        let outcome = self.exchange(attempt, account, &pass.gate, deadline).await;
-        if outcome.is_ok() {
-            pass.gate.seconds_a_fetch.lock().add(started.elapsed().as_secs_f64());
-        }
-        let (login, ms) = (account.login(), started.elapsed().as_millis() as u64);
-        let error = outcome.as_ref().err();
-        self.metrics.fetched(source, error.map_or("ok", FetchError::code));
-        if let Some(FetchError::Markup(_)) = error {
-            self.metrics.unknown_markup.inc();
-        }
-        match error {
-            None | Some(FetchError::NotFound) => {
-                let found = error.is_none();
-                tracing::info!(target: FETCH_LOG, source, login, ms, found, "fetched");
-            }
-            Some(error) => {
-                tracing::warn!(target: FETCH_LOG, source, login, ms, %error, "fetch failed");
-            }
-        }
-        outcome
+    fn is_for_api(&self, pass: &Pass) -> bool {
+        Arc::ptr_eq(&pass.gate, &self.api_gate)
     }
 
-    /// Makes the request, reads the answer, and tells the gate how it went.
-    async fn exchange<T: Send + 'static>(
+    /// Asks the address that the pass is for, and tells its gate, the metrics and the log how it went.
+    async fn attempt(
         &self,
-        Attempt { source, request, parse, is_vital }: Attempt<T>,
         account: &Account,
-        gate: &Gate,
+        part: Part,
+        mut pass: Pass,
         deadline: Instant,
-    ) -> Result<T, FetchError> {
-        let exchanged = timeout_at(deadline, request.send()).await;
-        let (body, pause) = exchanged.unwrap_or((Err(FetchError::TooSlow), Pause::default()));
+    ) -> Result<Content, FetchError> {
+        pass.spend()?;
+        let (forge, of_api) = (account.forge, self.is_for_api(&pass));
+        let source = match part {
+            _ if of_api => "graphql",
+            Part::YearList => "years",
+            Part::Calendar(_) => forge.slug(),
+        };
+        let (started, mut pause) = (Instant::now(), Pause::default());
         let outcome = async {
-            let body = body?;
+            let body = timeout_at(deadline, self.requests.send(account, part, of_api, &mut pause));
+            let body = body.await.or(Err(FetchError::TooSlow))??;
             let work =
                 Work::new("parse", source, PARSING_A_BYTE * body.len() as u32, Client::LOCAL);
             let worker = self.workers.admit(work, Deadline::after(FETCH_TIME)).await;
-            let parsing = worker
-                .or(Err(FetchError::Busy))?
-                .run(move || parse(&String::from_utf8_lossy(&body)));
+            let parsing =
+                worker.or(Err(FetchError::Busy))?.run(move || parse(&body, forge, part, of_api));
             parsing.await.or(Err(CalendarError("it broke the parser".into())))?
         };
-        let (outcome, mut health) = (outcome.await, gate.health.lock());
-        if let Err(FetchError::Limited(_)) = outcome {
-            return Err(health.limited(pause.length()));
+        let outcome = outcome.await;
+        // The list's address is undocumented, so its failure says nothing about the forge.
+        let outcome = pass.gate.health.lock().judge(outcome, pause, account, source != "years");
+        if outcome.is_ok() {
+            pass.gate.seconds_a_fetch.lock().add(started.elapsed().as_secs_f64());
         }
-        if let Some(length) = pause.demanded.filter(|length| !length.is_zero()) {
-            let limited = health.limited(length);
-            return outcome.map_err(|error| match error {
-                FetchError::NotFound => error,
-                _ => limited,
-            });
+        if let Ok(Content::Calendar(_)) = outcome {
+            self.gate(forge).health.lock().gave_calendar(account);
         }
-        match &outcome {
-            _ if !is_vital => {}
-            Err(error @ (FetchError::Failed(_) | FetchError::TooSlow)) => {
-                health.failed(account, error)
-            }
-            _ => health.answered(),
-        }
+        report(source, account, part, started.elapsed(), outcome.as_ref().err());
         outcome
+    }
+}
+
+fn parse(body: &[u8], forge: Forge, part: Part, of_api: bool) -> Result<Content, FetchError> {
+    let text = &String::from_utf8_lossy(body);
+    let content = match (part, of_api) {
+        (Part::YearList, true) => Content::Years(graphql::years(text)?),
+        (Part::YearList, false) => Content::Years(page::years(text)),
+        (_, true) => Content::Calendar(graphql::calendar(text)?.into()),
+        (_, false) => {
+            Content::Calendar((forge.description().parse)(text, Timestamp::now())?.into())
+        }
+    };
+    part.check(&content).map(|()| content)
+}
+
+fn report(
+    source: &'static str,
+    account: &Account,
+    part: Part,
+    took: Duration,
+    error: Option<&FetchError>,
+) {
+    METRICS.fetched(source, error.map_or("ok", FetchError::code));
+    METRICS.unknown_markup.inc_by(matches!(error, Some(FetchError::Markup(_))).into());
+    let year = if let Part::Calendar(year) = part { year } else { None };
+    let (login, ms, found) = (account.login(), took.as_millis() as u64, error.is_none());
+    match error {
+        None | Some(FetchError::NotFound) => {
+            tracing::info!(target: FETCH_LOG, source, login, year, ms, found, "fetched");
+        }
+        Some(error) => {
+            tracing::warn!(target: FETCH_LOG, source, login, year, ms, %error, "fetch failed")
+        }
     }
 }

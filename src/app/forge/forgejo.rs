@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
-    description::{Description, LOGIN, TokenUse},
     json,
+    table::{Description, LOGIN, TokenUse},
 };
 use crate::art::calendar::{Activity, CalendarError};
 
@@ -13,14 +13,12 @@ pub(super) const CODEBERG: Description = Description {
     slug: "codeberg",
     name: "Codeberg",
     public_host: "codeberg.org",
-    other_sites: "Any Forgejo or Gitea",
     // It allows 2,000 in ten minutes.
     fetches_a_second: 3,
     has_dots_in_logins: true,
     or_hidden: ", or their profile is private, or heatmaps are turned off",
     hides_unknown_users: false,
     token_variable: "QUADLIFE_CODEBERG_TOKEN",
-    token_help: "For a Forgejo or Gitea that wants a sign-in; it needs the scope read:user",
     token_use: TokenUse::Calendar,
     has_years: false,
     has_times: true,

@@ -16,7 +16,7 @@ use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
-    time::{Instant, timeout},
+    time::timeout,
 };
 
 use super::{error::FetchError, health::Health};
@@ -36,11 +36,11 @@ const GIVE_WAY_EVERY: Duration = Duration::from_millis(20);
 
 /// Who wants to fetch.
 #[derive(Clone, Copy)]
-pub(crate) struct Requester<'a> {
+pub(crate) struct Requester {
     pub client: Client,
     pub behind_others: bool,
     /// By when the answers are wanted.
-    pub deadline: Deadline<'a>,
+    pub deadline: Deadline,
 }
 
 pub(super) struct Gate {
@@ -84,16 +84,14 @@ impl Gate {
     pub async fn admit(
         self: &Arc<Self>,
         count: usize,
-        Requester { client, behind_others, deadline }: Requester<'_>,
+        Requester { client, behind_others, deadline }: Requester,
     ) -> Result<Vec<Pass>, FetchError> {
         self.health.lock().check()?;
         let count = count.min(self.max_passes);
         // Of an account's fetches, one goes ahead of the others. One round more is the margin.
         let rounds = if count > 1 { 3.0 } else { 2.0 };
         let takes = rounds * self.seconds_a_fetch.lock().get().unwrap_or_default();
-        let start_by = deadline
-            .to_start(Duration::from_secs_f64(takes))
-            .no_later_than(Instant::now() + LONGEST_QUEUEING);
+        let start_by = deadline.to_start(Duration::from_secs_f64(takes)).within(LONGEST_QUEUEING);
         let (class, cost) = (u64::from(count > 1), FETCH_COST * count as u32);
         let places = self.save_up(count, Job { client, class, cost, behind_others });
         let mut places = start_by.wait(places).await.ok_or(FetchError::Busy)?;
@@ -137,6 +135,8 @@ impl Drop for Pass {
 
 #[cfg(test)]
 mod tests {
+    use tokio::time::Instant;
+
     use super::*;
 
     async fn admit(gate: &Arc<Gate>, count: usize) -> Result<Vec<Pass>, FetchError> {

@@ -9,11 +9,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    description::{Description, LOGIN, TokenUse},
     error::FetchError,
     exchange::{Failure, body, respond},
     json,
     pause::Pause,
+    table::{Description, LOGIN, TokenUse},
 };
 use crate::{
     art::calendar::{Activity, CalendarError, DailyCounts, Zone, date_in, span, today},
@@ -24,14 +24,12 @@ pub(super) const GITLAB: Description = Description {
     slug: "gitlab",
     name: "GitLab",
     public_host: "gitlab.com",
-    other_sites: "Any GitLab",
     // It allows 500 a minute.
     fetches_a_second: 8,
     has_dots_in_logins: true,
     or_hidden: ", or their profile is private",
     hides_unknown_users: true,
     token_variable: "QUADLIFE_GITLAB_TOKEN",
-    token_help: "For a GitLab that wants a sign-in; it needs the scope read_user",
     token_use: TokenUse::Events,
     has_years: false,
     has_times: false,
@@ -85,11 +83,12 @@ struct Event {
 /// What `calendar.json` would hold. That address takes a browser's session and ignores a token,
 /// so on a server that wants a sign-in the year's events are counted instead.
 pub(super) async fn calendar_from_events(
-    events: &RequestBuilder,
+    events: impl Fn(String) -> RequestBuilder,
     pause: &mut Pause,
 ) -> Result<Vec<u8>, Failure> {
     let after = *span::rolling_year(today()).start() - 1.day();
-    let pages = stream::iter(1..=MAX_PAGES).map(|page| page_of_events(events, after, page));
+    let request = |page| events(format!("after={after}&per_page={EVENTS_A_PAGE}&page={page}"));
+    let pages = stream::iter(1..=MAX_PAGES).map(request).map(page_of_events);
     let mut pages = pin!(pages.buffered(PAGES_AT_ONCE));
     let mut times = Vec::new();
     while let Some((page, asked_for)) = pages.next().await {
@@ -109,19 +108,10 @@ pub(super) async fn calendar_from_events(
 }
 
 /// Its events, and whether there is another page.
-async fn page_of_events(
-    events: &RequestBuilder,
-    after: Date,
-    page: usize,
-) -> (Result<(Vec<Event>, bool), Failure>, Pause) {
+async fn page_of_events(request: RequestBuilder) -> (Result<(Vec<Event>, bool), Failure>, Pause) {
     let mut pause = Pause::default();
     let fetch = async {
-        // Only a token that is no valid header keeps a request from being built.
-        let built = events.try_clone().map(RequestBuilder::build_split);
-        let Some((client, Ok(mut request))) = built else { return Err(Failure::SignInForm) };
-        let query = format!("after={after}&per_page={EVENTS_A_PAGE}&page={page}");
-        request.url_mut().set_query(Some(&query));
-        let response = respond(RequestBuilder::from_parts(client, request), &mut pause).await?;
+        let response = respond(request, &mut pause).await?;
         let has_more = response.headers().get("x-next-page").is_some_and(|next| !next.is_empty());
         let text = body(response).await?;
         let events = json::read(&String::from_utf8_lossy(&text), "a list of events");

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{account::Account, error::FetchError};
+use super::{Account, FetchError, pause::Pause};
 
 const FAILURES_BEFORE_PAUSE: usize = 5;
 /// The first pauses, for a limit of unstated length and for an outage.
@@ -60,6 +60,29 @@ impl Health {
         }
     }
 
+    /// Notes how a fetch went. In a pause that its answer began, that pause is its error.
+    pub fn judge<T>(
+        &mut self,
+        outcome: Result<T, FetchError>,
+        pause: Pause,
+        account: &Account,
+        is_vital: bool,
+    ) -> Result<T, FetchError> {
+        let demanded = pause.demanded.filter(|length| !length.is_zero());
+        match (&outcome, demanded) {
+            (Ok(_) | Err(FetchError::NotFound), Some(length)) => drop(self.limited(length)),
+            (Err(FetchError::Limited(_)), _) | (_, Some(_)) => {
+                return Err(self.limited(pause.length()));
+            }
+            _ if !is_vital => {}
+            (Err(error @ (FetchError::Failed(_) | FetchError::TooSlow)), _) => {
+                self.failed(account, error)
+            }
+            _ => self.answered(),
+        }
+        outcome
+    }
+
     /// Pauses for `first`, doubled up to five times, unless a pause is on already.
     fn back_off(&mut self, first: Duration, error: FetchError) {
         if self.check().is_ok() {
@@ -76,7 +99,7 @@ impl Health {
     }
 
     /// Pauses for as long as the forge asked, or backs off if that is zero.
-    pub fn limited(&mut self, asked: Duration) -> FetchError {
+    fn limited(&mut self, asked: Duration) -> FetchError {
         let error = FetchError::Limited(asked);
         if asked.is_zero() {
             self.back_off(LIMIT_PAUSE, error.clone());
@@ -86,7 +109,7 @@ impl Health {
         self.check().err().unwrap_or(error)
     }
 
-    pub fn failed(&mut self, account: &Account, error: &FetchError) {
+    fn failed(&mut self, account: &Account, error: &FetchError) {
         if !self.failed.contains(account) {
             note(&mut self.failed, account, FAILURES_BEFORE_PAUSE);
             if self.failed.len() == FAILURES_BEFORE_PAUSE {
@@ -95,7 +118,7 @@ impl Health {
         }
     }
 
-    pub fn answered(&mut self) {
+    fn answered(&mut self) {
         self.failed.clear();
         self.pauses = 0;
     }

@@ -2,7 +2,6 @@
 
 mod account;
 mod client;
-mod description;
 mod error;
 mod exchange;
 mod forgejo;
@@ -11,22 +10,22 @@ mod github;
 mod gitlab;
 mod health;
 mod json;
+mod part;
 mod pause;
 mod requests;
 mod saved;
 mod subjects;
 mod table;
-mod tokens;
 
 pub(crate) use account::{Account, NameError, Sites, Subject};
-pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges, check_year};
+pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges};
 pub(crate) use error::FetchError;
 pub(crate) use gate::{Pass, Requester};
 pub(crate) use health::Verdict;
+pub(crate) use part::{Content, Part};
 pub(crate) use saved::Saved;
 pub(crate) use subjects::{Subjects, demo_years};
 pub(crate) use table::Forge;
-pub(crate) use tokens::Tokens;
 
 #[cfg(any(test, fuzzing))]
 use crate::art::calendar::Calendar;

@@ -2,117 +2,108 @@
 
 use anyhow::Context;
 use reqwest::{Client, RequestBuilder};
-use serde_json::Value;
 
 use super::{
-    account::{Account, Sites},
-    description::{LOGIN, TokenUse},
-    error::FetchError,
+    Account, FetchError, Forge, Part, Sites,
     exchange::{Failure, body, http_client, respond},
     github::graphql,
     gitlab,
     pause::Pause,
-    table::Forge,
-    tokens::Tokens,
+    table::{LOGIN, TokenUse},
 };
+use crate::app::settings::ForgeSettings;
 
 pub(super) struct Requests {
     http: Client,
-    pub sites: Sites,
-    tokens: Tokens,
-}
-
-/// A question to a forge, yet to be sent.
-pub(super) struct Request {
-    forge: Forge,
-    http: RequestBuilder,
-    has_token: bool,
-    /// Whether a redirect to the sign-in form can only mean that there is no such user.
-    is_public_site: bool,
-    /// What to ask GitLab's API if `http` wants a sign-in.
-    events: Option<RequestBuilder>,
+    sites: Sites,
+    tokens: [Option<String>; Forge::ALL.len()],
 }
 
 impl Requests {
-    pub fn new(sites: Sites, tokens: Tokens) -> anyhow::Result<Self> {
-        Ok(Self { http: http_client().context("cannot set up HTTPS")?, sites, tokens })
+    pub fn new(settings: &ForgeSettings) -> anyhow::Result<Self> {
+        let http = http_client().context("cannot set up HTTPS")?;
+        Ok(Self { http, sites: settings.sites(), tokens: settings.tokens() })
     }
 
-    pub fn calendar(&self, account: &Account, year: Option<i16>) -> Request {
-        let forge = account.forge;
-        let get = |path: &[&'static str], query: Option<String>| {
-            let path = path.iter().map(|&part| if part == LOGIN { account.login() } else { part });
-            let mut url = self.sites.url(forge, &path.collect::<Vec<_>>());
-            url.set_query(query.as_deref());
-            self.http.get(url)
-        };
-        let query = year.map(|year| format!("from={year}-01-01&to={year}-12-31"));
-        let calendar = get(forge.description().calendar_path, query);
-        match (self.tokens.of(forge), forge.description().token_use) {
-            (None, _) | (_, TokenUse::GraphQl) => self.request(forge, calendar),
-            (Some(token), TokenUse::Calendar) => self.request(forge, calendar.bearer_auth(token)),
-            (Some(token), TokenUse::Events) => Request {
-                events: Some(get(gitlab::EVENTS_PATH, None).bearer_auth(token)),
-                ..self.request(forge, calendar.bearer_auth(token))
-            },
+    fn token(&self, forge: Forge) -> Option<(&str, TokenUse)> {
+        Some((self.tokens[forge as usize].as_deref()?, forge.description().token_use))
+    }
+
+    /// Whether the forge has a GraphQL API, and there is a token for it.
+    pub fn has_api(&self, forge: Forge) -> bool {
+        matches!(self.token(forge), Some((_, TokenUse::GraphQl)))
+    }
+
+    fn get(&self, account: &Account, path: &[&str], query: Option<String>) -> RequestBuilder {
+        let path = path.iter().map(|&part| if part == LOGIN { account.login() } else { part });
+        let mut url = self.sites.url(account.forge, &path.collect::<Vec<_>>());
+        url.set_query(query.as_deref());
+        match self.token(account.forge) {
+            None | Some((_, TokenUse::GraphQl)) => self.http.get(url),
+            Some((token, _)) => self.http.get(url).bearer_auth(token),
         }
     }
 
-    /// The part of a GitHub profile that lists its years. The address is undocumented.
-    pub fn years(&self, account: &Account) -> Request {
-        let login = account.login();
-        let mut url = self.sites.url(account.forge, &[login]);
-        let query = format!("action=show&controller=profiles&tab=contributions&user_id={login}");
-        url.set_query(Some(&query));
-        self.request(account.forge, self.http.get(url).header("x-requested-with", "XMLHttpRequest"))
-    }
-
-    /// `None` unless the forge has a GraphQL API, and there is a token for it.
-    pub fn graphql(&self, forge: Forge, query: impl FnOnce() -> Value) -> Option<Request> {
-        let token =
-            self.tokens.of(forge).filter(|_| forge.description().token_use == TokenUse::GraphQl)?;
-        let url = graphql::address(&self.sites.url(forge, &[]));
-        Some(self.request(forge, self.http.post(url).bearer_auth(token).json(&query())))
-    }
-
-    fn request(&self, forge: Forge, http: RequestBuilder) -> Request {
-        let has_token = self.tokens.of(forge).is_some();
-        let is_public_site = self.sites.url(forge, &[]).host_str() == Some(forge.public_host());
-        Request { forge, http, has_token, is_public_site, events: None }
-    }
-}
-
-impl Request {
-    /// The body to parse, and the pause that the headers ask for.
-    pub async fn send(self) -> (Result<Vec<u8>, FetchError>, Pause) {
-        let Self { forge, http, has_token, is_public_site, events } = self;
-        let mut pause = Pause::default();
-        let answer = match (respond(http, &mut pause).await, events) {
-            (Ok(response), _) => body(response).await,
-            (Err(Failure::SignInForm | Failure::Unauthorised(_)), Some(events)) => {
-                gitlab::calendar_from_events(&events, &mut pause).await
+    fn request(&self, account: &Account, part: Part, of_api: bool) -> RequestBuilder {
+        let (forge, login) = (account.forge, account.login());
+        match (self.token(forge).filter(|_| of_api), part) {
+            (Some((token, _)), _) => {
+                let url = graphql::address(&self.sites.url(forge, &[]));
+                self.http.post(url).bearer_auth(token).json(&graphql::query(login, part))
             }
-            (Err(failure), _) => Err(failure),
-        };
+            (None, Part::Calendar(year)) => {
+                let query = year.map(|year| format!("from={year}-01-01&to={year}-12-31"));
+                self.get(account, forge.description().calendar_path, query)
+            }
+            // The part of a GitHub profile that lists its years. The address is undocumented.
+            (None, Part::YearList) => {
+                let query =
+                    format!("action=show&controller=profiles&tab=contributions&user_id={login}");
+                self.get(account, &[LOGIN], Some(query))
+                    .header("x-requested-with", "XMLHttpRequest")
+            }
+        }
+    }
 
-        let variable = forge.description().token_variable;
-        let cure = match has_token {
-            true => format!("check that {variable} is valid, and may read users"),
-            false => format!("set {variable}"),
+    /// The body to parse. `pause` gets what the headers ask for.
+    pub async fn send(
+        &self,
+        account: &Account,
+        part: Part,
+        of_api: bool,
+        pause: &mut Pause,
+    ) -> Result<Vec<u8>, FetchError> {
+        let has_events = matches!(self.token(account.forge), Some((_, TokenUse::Events)));
+        let answer = match respond(self.request(account, part, of_api), pause).await {
+            Ok(response) => body(response).await,
+            Err(Failure::SignInForm | Failure::Unauthorised(_)) if has_events => {
+                let events = |query| self.get(account, gitlab::EVENTS_PATH, Some(query));
+                gitlab::calendar_from_events(events, pause).await
+            }
+            Err(failure) => Err(failure),
         };
-        let explain = |failure| match failure {
-            Failure::SignInForm if forge.description().hides_unknown_users && is_public_site => {
+        answer.map_err(|failure| self.explain(account.forge, failure))
+    }
+
+    fn explain(&self, forge: Forge, failure: Failure) -> FetchError {
+        let (facts, site) = (forge.description(), self.sites.url(forge, &[]));
+        let cure = match self.token(forge) {
+            Some(_) => format!("check that {} is valid, and may read users", facts.token_variable),
+            None => format!("set {}", facts.token_variable),
+        };
+        let is_public_site = site.host_str() == Some(facts.public_host);
+        match failure {
+            Failure::SignInForm if facts.hides_unknown_users && is_public_site => {
                 FetchError::NotFound
             }
-            Failure::SignInForm if forge.description().hides_unknown_users => FetchError::Refused(
-                format!("wants a sign-in, as it also does for an unknown user: {cure}"),
-            ),
+            Failure::SignInForm if facts.hides_unknown_users => FetchError::Refused(format!(
+                "wants a sign-in, as it also does for an unknown user: {cure}"
+            )),
             Failure::SignInForm => FetchError::Failed(format!("wants a sign-in: {cure}")),
             Failure::Unauthorised(status) => {
                 FetchError::Failed(format!("wants a sign-in ({status}): {cure}"))
             }
             Failure::Other(error) => error,
-        };
-        (answer.map_err(explain), pause)
+        }
     }
 }

@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{
-    account::{Sites, Subject},
-    table::Forge,
-};
+use super::{Account, Forge, Sites, Subject};
 use crate::art::{
     calendar::{Activity, FIRST_DEMO_YEAR, Graph, Origin, today},
     options::{OptionError, Options, Years},
 };
 
-/// The first person, the accounts merged into theirs, and their rivals.
-#[derive(Clone, Debug)]
 pub(crate) struct Subjects {
-    pub own: Subject,
-    pub with: Vec<Subject>,
-    pub vs: Vec<Subject>,
+    /// The first person, the accounts merged into theirs, and then their rivals.
+    pub all: Vec<Subject>,
+    /// How many are the first person's.
+    pub merged: usize,
 }
 
 impl Subjects {
@@ -43,18 +39,17 @@ impl Subjects {
             }
             named.push(subject);
         }
-        let vs = named.split_off(1 + options.source.with.len());
-        Ok(Self { own: own.clone(), with: named.split_off(1), vs })
+        Ok(Self { all: named, merged: 1 + options.source.with.len() })
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Subject> {
-        [&self.own].into_iter().chain(&self.with).chain(&self.vs)
+    pub fn accounts(&self) -> impl Iterator<Item = &Account> {
+        self.all.iter().filter_map(Subject::account)
     }
 }
 
 impl Subject {
     pub fn has_past_years(&self) -> bool {
-        self.account().is_none_or(|account| account.forge.has_years())
+        self.account().is_none_or(|account| account.forge.description().has_years)
     }
 
     /// Its graph, from its calendars.

@@ -22,19 +22,21 @@ use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
-    time::{Instant, sleep, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
-use tokio_util::task::TaskTracker;
 use tower_service::Service;
 use tracing::Instrument;
 
 use super::{
     app::App,
-    connections::{Connection, Connections, Phase},
+    connections::{Peer, Peers, Phase},
     routes,
     socket::Socket,
 };
-use crate::app::metrics::Limit;
+use crate::app::{
+    limits::STOP_SIGNAL,
+    metrics::{Limit, METRICS},
+};
 
 /// For a request's head to arrive. It also ends a connection that idles between requests.
 const HEAD_TIME: Duration = Duration::from_secs(15);
@@ -58,44 +60,39 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Serves until `stop`. Then it ends every stream properly, and answers those who are waiting.
-pub(crate) async fn run(listener: TcpListener, app: App, stop: impl Future<Output = ()>) {
-    let (app, tasks) = (Arc::new(app), TaskTracker::new());
+pub(crate) async fn run(listener: TcpListener, app: &'static App, stop: impl Future<Output = ()>) {
     tokio::select! {
-        () = accept(listener, &app, &tasks) => {}
+        () = accept(listener, app) => {}
         () = stop => {}
     }
-    tracing::info!(viewers = app.metrics.viewers.get(), "shutting down");
-    app.shutdown.begin();
-    tasks.close();
-    if timeout(DRAIN_TIME, tasks.wait()).await.is_err() {
-        tracing::warn!(connections = tasks.len(), "left connections unfinished");
+    tracing::info!(viewers = METRICS.viewers.get(), "shutting down");
+    let _ = STOP_SIGNAL.set(Instant::now());
+    app.connections.close();
+    if timeout(DRAIN_TIME, app.connections.wait()).await.is_err() {
+        tracing::warn!(connections = app.connections.len(), "left connections unfinished");
     }
 }
 
-async fn accept(listener: TcpListener, app: &Arc<App>, tasks: &TaskTracker) {
-    let router = routes::router(Arc::clone(app));
-    let connections = Connections::new(app.max_connections, Arc::clone(&app.metrics));
-    let mut has_warned = false;
+async fn accept(listener: TcpListener, app: &'static App) {
+    let (router, mut peers, mut has_warned) = (routes::router(app), Peers::default(), false);
     loop {
-        let accepted = if connections.are_full() {
-            Err(io::Error::other("the open-file limit is reached"))
-        } else {
-            listener.accept().await
+        let accepted = match app.connections.len() < app.max_connections {
+            true => listener.accept().await,
+            false => Err(io::Error::other("the open-file limit is reached")),
         };
         match accepted {
             Ok((stream, address)) => {
                 has_warned = false;
-                let connection = connections.add(address.ip());
-                let peer = Arc::clone(&connection.peer);
-                let task = tasks.spawn(serve(stream, connection, Arc::clone(app), router.clone()));
-                peer.is_served_by(task.abort_handle());
+                let peer = peers.add(address.ip(), app.connections.len());
+                let task = app.connections.spawn(serve(stream, Arc::clone(&peer), router.clone()));
+                peer.task.get_or_init(|| task.abort_handle());
             }
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             // Mostly a lack of descriptors.
             Err(error) => {
-                if !connections.close_idlest() && !has_warned {
+                if !peers.close_idlest() && !has_warned {
                     has_warned = true;
-                    app.metrics.refused(Limit::OpenFiles);
+                    METRICS.refused(Limit::OpenFiles);
                     tracing::warn!(%error, "cannot accept connections");
                 }
                 sleep(ACCEPT_PAUSE).await;
@@ -104,17 +101,16 @@ async fn accept(listener: TcpListener, app: &Arc<App>, tasks: &TaskTracker) {
     }
 }
 
-async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router: Router) {
-    let (peer, metrics) = (&connection.peer, &app.metrics);
+async fn serve(stream: TcpStream, peer: Arc<Peer>, router: Router) {
+    let peer = &peer;
     peer.await_client();
-    let socket = Socket::new(stream, Arc::clone(peer), Arc::clone(metrics));
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(peer));
-        let (app, router) = (&app, router.clone());
+        let router = router.clone();
         // Boxed, since hyper keeps room for this future for as long as a stream runs.
         Box::pin(async move {
             peer.begin(Phase::Answering);
-            let response = answer(request, app, router).await;
+            let response = answer(request, router).await;
             peer.await_client();
             Ok::<_, Infallible>(response)
         })
@@ -124,31 +120,29 @@ async fn serve(stream: TcpStream, connection: Connection, app: Arc<App>, router:
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)
             .max_buf_size(BUFFER_BYTES)
-            .serve_connection(TokioIo::new(socket), service)
+            .serve_connection(TokioIo::new(Socket::new(stream, peer)), service)
     );
-    let serving = poll_fn(|context| peer.charge(|| http.as_mut().poll(context)));
-    let ended = match app.shutdown.token().run_until_cancelled(serving).await {
-        Some(ended) => ended,
-        None => match timeout(LAST_REQUESTS_TIME, http.as_mut()).await {
-            Ok(ended) => ended,
-            Err(_) => {
-                http.as_mut().graceful_shutdown();
-                http.await
-            }
-        },
+    let last_call = async { sleep_until(*STOP_SIGNAL.wait().await + LAST_REQUESTS_TIME).await };
+    let ended = tokio::select! {
+        biased;
+        ended = poll_fn(|context| peer.charge(|| http.as_mut().poll(context))) => ended,
+        () = last_call => {
+            http.as_mut().graceful_shutdown();
+            http.await
+        }
     };
     match ended {
-        Err(error) if error.is_timeout() => metrics.refused(Limit::SlowRequest),
-        Err(error) if error.is_parse_too_large() => metrics.refused(Limit::HeaderSize),
+        Err(error) if error.is_timeout() => METRICS.refused(Limit::IdleOrSlowRequest),
+        Err(error) if error.is_parse_too_large() => METRICS.refused(Limit::HeaderSize),
         _ => {}
     }
 }
 
-async fn answer(mut request: Request<Incoming>, app: &App, mut router: Router) -> Response {
+async fn answer(mut request: Request<Incoming>, mut router: Router) -> Response {
     let started = Instant::now();
     let target = request.uri().path_and_query();
     if target.is_some_and(|target| target.as_str().len() > MAX_URL_BYTES) {
-        app.metrics.refused(Limit::UrlSize);
+        METRICS.refused(Limit::UrlSize);
         let headers = [("x-quadlife-error", "url-too-long"), ("connection", "close")];
         let message = format!("A URL may have {MAX_URL_BYTES} bytes at most.\n");
         return (StatusCode::URI_TOO_LONG, headers, message).into_response();
@@ -159,7 +153,7 @@ async fn answer(mut request: Request<Incoming>, app: &App, mut router: Router) -
     let (span, route) = (tracing::info_span!("request", id, path), routes::label(path));
     let Ok(response) = router.call(request).instrument(span.clone()).await;
     let (status, took) = (response.status().as_u16(), started.elapsed());
-    app.metrics.answered(route, took);
+    METRICS.answered(route, took);
     // An image proxy gets its errors with status 200, so only the code tells of them.
     let error = response.headers().get("x-quadlife-error").and_then(|code| code.to_str().ok());
     tracing::debug!(parent: &span, status, error, ms = took.as_millis() as u64, "answered");

@@ -1,78 +1,56 @@
 //! What all requests share.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use axum::http::HeaderName;
-use url::Url;
+use tokio_util::task::TaskTracker;
 
-use super::{allow_list::AllowList, connections::OpenFiles, openapi, outbox::Outbox};
+use super::{allow_list::AllowList, connections::share_out_descriptors, openapi, outbox::Outbox};
 use crate::app::{
     accounts::{Accounts, RedisStore},
     cache::{Frames, Images, Payload},
-    forge::Sites,
-    limits::{Budget, Shutdown, Viewers, Workers},
-    metrics::Metrics,
+    forge::{Forges, Sites},
+    limits::{Budget, Viewers, Workers},
     settings::Settings,
 };
 
 pub(crate) struct App {
+    pub(super) settings: Settings,
     pub(super) sites: Sites,
-    pub(super) accounts: Arc<Accounts>,
+    pub(super) allowed: Option<AllowList>,
+    pub(super) accounts: &'static Accounts,
     pub(super) images: Images,
     pub(super) frames: Frames,
-    pub(super) viewers: Arc<Viewers>,
-    pub(super) workers: Arc<Workers>,
-    pub(super) outbox: Arc<Outbox>,
+    pub(super) viewers: Viewers,
+    pub(super) workers: &'static Workers,
+    pub(super) outbox: Outbox,
     pub(super) openapi: Payload,
+    /// A task for each.
+    pub(super) connections: TaskTracker,
     pub(super) max_connections: usize,
-    pub(super) metrics: Arc<Metrics>,
-    pub(super) public_url: Option<Url>,
-    pub(super) action_repository: Option<String>,
-    pub(super) allowed: Option<AllowList>,
-    pub(super) shutdown: Shutdown,
-    pub(super) client_ip_header: Option<HeaderName>,
 }
 
 impl App {
-    pub fn new(settings: Settings, metrics: Arc<Metrics>) -> anyhow::Result<Self> {
+    /// It lasts as long as the process.
+    pub fn new(settings: Settings) -> anyhow::Result<&'static Self> {
         let (sites, budget) = (settings.forges.sites(), Budget { megabytes: settings.cache_mb });
         let (workers, ttl) = (Workers::new(), Duration::from_secs(settings.calendar_ttl.into()));
-        let allowed = settings.allow_users.map(|names| AllowList::parse(&names, &sites));
-        let forges =
-            settings.forges.client(settings.upstream_rate, workers.clone(), metrics.clone())?;
-        let redis = settings
-            .redis_url
-            .map(|url| RedisStore::new(&url, sites.clone(), ttl, metrics.clone()));
-        let OpenFiles { max_viewers, max_connections } =
-            OpenFiles::for_viewers(settings.max_viewers);
-        let viewers = Viewers::new(
-            max_viewers,
-            settings.max_viewers_per_ip,
-            workers.clone(),
-            metrics.clone(),
-        );
-        Ok(Self {
-            sites,
-            accounts: Accounts::new(forges, redis.transpose()?, ttl, budget, metrics.clone()),
-            images: Images::new(workers.clone(), budget, metrics.clone()),
-            frames: Frames::new(budget, metrics.clone()),
-            viewers: Arc::new(viewers),
-            workers,
-            outbox: Outbox::new(budget, metrics.clone()),
-            openapi: openapi::payload(settings.public_url.as_ref()),
-            max_connections,
-            metrics,
-            public_url: settings.public_url,
-            action_repository: settings.action_repository,
+        let allowed = settings.allow_users.as_ref().map(|names| AllowList::parse(names, &sites));
+        let forges = Forges::new(&settings.forges, settings.upstream_rate, workers)?;
+        let redis = settings.redis_url.as_ref().map(|url| RedisStore::new(url, sites.clone(), ttl));
+        let (max_viewers, max_connections) = share_out_descriptors(settings.max_viewers);
+        Ok(Box::leak(Box::new(Self {
             allowed: allowed.transpose()?,
-            shutdown: Shutdown::default(),
-            client_ip_header: settings.client_ip_header,
-        })
-    }
-
-    pub(super) fn metrics_text(&self) -> String {
-        let cache_bytes = self.images.bytes() + self.frames.bytes() + self.accounts.bytes();
-        self.metrics.cache_bytes.set(cache_bytes as i64);
-        self.metrics.text()
+            accounts: Accounts::new(forges, redis.transpose()?, ttl, budget),
+            images: Images::new(workers, budget),
+            frames: Frames::new(budget),
+            viewers: Viewers::new(max_viewers, settings.max_viewers_per_ip, workers),
+            outbox: Outbox::new(budget),
+            openapi: openapi::payload(settings.public_url.as_ref()),
+            connections: TaskTracker::new(),
+            settings,
+            sites,
+            workers,
+            max_connections,
+        })))
     }
 }

@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use axum::http::{HeaderMap, HeaderName};
 
 use crate::{
-    app::limits::Client,
+    app::{cache::Transport, limits::Client},
     art::{format::Format, options::Options},
 };
 
@@ -43,14 +43,6 @@ const PROXIES: &[&str] = &[
     "bingbot",
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Transport {
-    Finite,
-    Endless,
-    /// WebKit shows only the first frame of a GIF that has not ended.
-    Multipart,
-}
-
 /// A header's text. What is not UTF-8 counts as absent.
 pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
     headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok()).unwrap_or_default()
@@ -70,10 +62,12 @@ pub(super) fn is_https(headers: &HeaderMap) -> bool {
     nearest_the_client.is_some_and(|scheme| scheme.trim().eq_ignore_ascii_case("https"))
 }
 
-pub(super) fn transport(options: &Options, format: Format, headers: &HeaderMap) -> Transport {
-    if !format.can_stream() {
-        return Transport::Finite;
-    }
+/// How the endless game is sent. `None` if the answer is a finite one.
+pub(super) fn transport(
+    options: &Options,
+    format: Format,
+    headers: &HeaderMap,
+) -> Option<Transport> {
     let agent = header(headers, "user-agent");
     // Over HTTPS, every real browser sends Sec-Fetch-Dest.
     let dressed_as_browser = || {
@@ -81,16 +75,19 @@ pub(super) fn transport(options: &Options, format: Format, headers: &HeaderMap) 
             && is_https(headers)
             && !headers.contains_key("sec-fetch-dest")
     };
+    if !format.can_stream()
+        || options.finite().unwrap_or_else(|| is_proxy(headers) || dressed_as_browser())
+    {
+        return None;
+    }
     let is_webkit = agent.contains("AppleWebKit") && !agent.contains("Chrome/");
     // It cuts the GIF into frames itself.
     let is_our_player = header(headers, "accept") == "image/gif";
-    if options.finite().unwrap_or_else(|| is_proxy(headers) || dressed_as_browser()) {
-        Transport::Finite
-    } else if format.is_image() && is_webkit && !is_our_player {
-        Transport::Multipart
-    } else {
-        Transport::Endless
-    }
+    Some(match format {
+        Format::Text => Transport::Text,
+        _ if is_webkit && !is_our_player => Transport::Multipart,
+        _ => Transport::Gif,
+    })
 }
 
 /// In a list such as X-Forwarded-For, only the last entry is our own proxy's word.

@@ -2,9 +2,8 @@
 //! client are closed.
 
 use std::{
-    collections::HashMap,
     net::IpAddr,
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, Weak},
     time::Duration,
 };
 
@@ -13,7 +12,7 @@ use tokio::{task::AbortHandle, time::Instant};
 
 use crate::app::{
     limits::cpu_time,
-    metrics::{Limit, Metrics},
+    metrics::{Limit, METRICS},
 };
 
 /// A connection that has waited for less is most likely about to be used.
@@ -33,7 +32,7 @@ pub(super) enum Phase {
 pub(super) struct Peer {
     pub address: IpAddr,
     phase: Mutex<Phase>,
-    task: OnceLock<AbortHandle>,
+    pub task: OnceLock<AbortHandle>,
     /// The CPU time that its stream has taken since it was last asked.
     spent: Mutex<Duration>,
 }
@@ -66,101 +65,61 @@ impl Peer {
         std::mem::take(&mut self.spent.lock())
     }
 
-    pub fn is_served_by(&self, task: AbortHandle) {
-        self.task.get_or_init(|| task);
-    }
-
     pub fn disconnect(&self) {
         self.task.get().into_iter().for_each(AbortHandle::abort);
     }
 }
 
-pub(super) struct Connections {
-    max: usize,
-    /// By their address in memory.
-    open: Mutex<HashMap<usize, Arc<Peer>>>,
-    metrics: Arc<Metrics>,
-}
+/// Those of all open connections, among some that have left.
+#[derive(Default)]
+pub(super) struct Peers(Vec<Weak<Peer>>);
 
-/// Keeps a peer among the open connections.
-pub(super) struct Connection {
-    pub peer: Arc<Peer>,
-    connections: Arc<Connections>,
-}
-
-impl Connections {
-    pub fn new(max: usize, metrics: Arc<Metrics>) -> Arc<Self> {
-        Arc::new(Self { max, open: Mutex::default(), metrics })
-    }
-
-    pub fn add(self: &Arc<Self>, address: IpAddr) -> Connection {
+impl Peers {
+    /// One more, beside this many that are `open`.
+    pub fn add(&mut self, address: IpAddr, open: usize) -> Arc<Peer> {
+        if self.0.len() > 2 * open {
+            self.0.retain(|peer| peer.strong_count() > 0);
+        }
         // It is not idle before its task has had a first look at it.
-        let phase = Mutex::new(Phase::Answering);
-        let peer =
-            Arc::new(Peer { address, phase, task: OnceLock::new(), spent: Mutex::default() });
-        self.open.lock().insert(Arc::as_ptr(&peer).addr(), Arc::clone(&peer));
-        self.metrics.connections.inc();
-        Connection { peer, connections: Arc::clone(self) }
-    }
-
-    pub fn are_full(&self) -> bool {
-        self.open.lock().len() >= self.max
+        let (phase, (task, spent)) = (Phase::Answering.into(), Default::default());
+        let peer = Arc::new(Peer { address, phase, task, spent });
+        self.0.push(Arc::downgrade(&peer));
+        peer
     }
 
     /// False if none is idle.
     pub fn close_idlest(&self) -> bool {
-        let now = Instant::now();
-        let mut idle = Vec::new();
-        for peer in self.open.lock().values() {
-            if let Phase::WaitingSince(since) = *peer.phase.lock()
-                && since + IDLE_AFTER <= now
-            {
-                idle.push((since, Arc::clone(peer)));
-            }
-        }
+        let idle_since = |peer: Arc<Peer>| match *peer.phase.lock() {
+            Phase::WaitingSince(at) if at.elapsed() >= IDLE_AFTER => Some((at, Arc::clone(&peer))),
+            _ => None,
+        };
+        let mut idle: Vec<_> =
+            self.0.iter().filter_map(Weak::upgrade).filter_map(idle_since).collect();
         idle.sort_unstable_by_key(|(since, _)| *since);
         for (_, peer) in idle.iter().take(CLOSED_AT_ONCE) {
             // Its task may take a moment to end, and must not be counted again.
             peer.begin(Phase::Answering);
             peer.disconnect();
-            self.metrics.refused(Limit::IdleConnection);
+            METRICS.refused(Limit::IdleConnection);
         }
         !idle.is_empty()
     }
 }
 
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.connections.open.lock().remove(&Arc::as_ptr(&self.peer).addr());
-        self.connections.metrics.connections.dec();
+/// Raises the open-file limit, and gives the most viewers and connections that fit under it. A fifth
+/// of the descriptors, or 1,024, are kept from viewers: half for finite requests, half for fetches.
+pub(super) fn share_out_descriptors(wanted_viewers: usize) -> (usize, usize) {
+    let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or_else(|error| {
+        tracing::warn!(%error, "cannot raise the open-file limit");
+        u64::MAX
+    });
+    // Windows has no such limit on sockets.
+    let files = if cfg!(unix) { files.try_into().unwrap_or(usize::MAX) } else { usize::MAX };
+    let reserve = (files / 5).clamp(32, 1024).min(files - 1);
+    let room = files - reserve;
+    if wanted_viewers > room {
+        let message = "the open-file limit lowers the viewer limit";
+        tracing::warn!(open_files = files, max_viewers = room, "{message}");
     }
-}
-
-/// How the process's descriptors are shared out.
-pub(super) struct OpenFiles {
-    pub max_viewers: usize,
-    pub max_connections: usize,
-}
-
-impl OpenFiles {
-    /// Raises the open-file limit, and lowers the viewer limit if that is not enough. A fifth of
-    /// the descriptors, or 1,024, are kept from viewers: half for finite requests, half for fetches.
-    pub fn for_viewers(wanted: usize) -> Self {
-        let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or_else(|error| {
-            tracing::warn!(%error, "cannot raise the open-file limit");
-            u64::MAX
-        });
-        // Windows has no such limit on sockets.
-        let files = if cfg!(unix) { files.try_into().unwrap_or(usize::MAX) } else { usize::MAX };
-        let reserve = (files / 5).clamp(32, 1024).min(files - 1);
-        let room = files - reserve;
-        if wanted > room {
-            let message = "the open-file limit lowers the viewer limit";
-            tracing::warn!(open_files = files, max_viewers = room, "{message}");
-        }
-        Self {
-            max_viewers: if wanted == 0 { room } else { wanted.min(room) },
-            max_connections: files - reserve / 2,
-        }
-    }
+    (if wanted_viewers == 0 { room } else { wanted_viewers.min(room) }, files - reserve / 2)
 }

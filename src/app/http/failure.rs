@@ -1,7 +1,5 @@
 //! A request's error as a page, or as an image in the format that was asked for.
 
-use std::sync::Arc;
-
 use axum::{
     http::{
         HeaderValue, StatusCode,
@@ -10,39 +8,32 @@ use axum::{
     response::Response,
 };
 
-use super::{audience, pages, respond::Caching, visit::Visit};
+use super::{
+    audience, pages,
+    respond::{self, Caching},
+    visit::Visit,
+};
 use crate::{
-    app::{cache::Payload, error::ServiceError, limits::Wait},
+    app::{
+        cache::Payload,
+        error::ServiceError,
+        limits::{STOP_SIGNAL, Wait},
+        metrics::METRICS,
+    },
     art::{format::Format, options::Options},
 };
 
-pub(super) async fn or_error(
-    visit: &Visit,
-    format: Option<Format>,
-    answer: Result<Response, ServiceError>,
-) -> Response {
-    match answer {
-        Ok(response) => response,
-        // Boxed, so that a request that succeeds does not carry this future's size.
-        Err(error) => Box::pin(tell(visit, error, format)).await,
-    }
-}
-
-async fn tell(visit: &Visit, error: ServiceError, format: Option<Format>) -> Response {
+pub(super) async fn tell(visit: &Visit, error: ServiceError, format: Option<Format>) -> Response {
     let Visit { app, request, client, .. } = visit;
     // During a shutdown, more patience would not have helped either.
-    let is_cut_short = app.shutdown.has_begun() && error.is_for_lack_of_time();
+    let is_cut_short = STOP_SIGNAL.initialized() && error.is_for_lack_of_time();
     let error = if is_cut_short { ServiceError::Restarting } else { error };
     let body = match format {
         Some(format) => {
             let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
             app.images.error(&error, look, format, *client, visit.deadline(Wait::ERROR)).await
         }
-        None => {
-            let error = error.clone();
-            let page = move |app: &_, request: &_| pages::error(app, &error, request).map(Arc::new);
-            visit.build("error page", Wait::ERROR, page).await
-        }
+        None => pages::error(visit, error.clone()).await.map(Into::into),
     };
     let as_text =
         |_| Payload::new("text/plain; charset=utf-8", format!("{error}.\n").into()).into();
@@ -57,11 +48,11 @@ async fn tell(visit: &Visit, error: ServiceError, format: Option<Format>) -> Res
 /// Counts the error, and gives a body its status and headers.
 pub(super) fn response(visit: &Visit, error: &ServiceError, body: &Payload) -> Response {
     let kind = error.kind();
-    visit.app.metrics.failed(kind.code);
+    METRICS.failed(kind.code);
     if let Some(limit) = error.limit() {
-        visit.app.metrics.refused(limit);
+        METRICS.refused(limit);
     }
-    let mut response = visit.respond(body, Caching::Never);
+    let mut response = respond::payload(visit, body, Caching::Never);
     *response.status_mut() = kind.status;
     let headers = response.headers_mut();
     // GitHub asks for `no-cache` on an image that camo must not keep.

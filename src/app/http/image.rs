@@ -1,6 +1,6 @@
 //! An image route: a stream, a finite image, or just the head of either.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{convert::Infallible, time::Duration};
 
 use axum::{
     body::Body,
@@ -11,14 +11,14 @@ use bytes::Bytes;
 use tokio::time::Instant;
 
 use super::{
-    audience::{self, Transport},
+    audience,
     respond::{self, Caching},
     stream,
     visit::Visit,
 };
 use crate::{
     app::{
-        cache::{ImageRequest, Payload},
+        cache::{ImageRequest, Payload, Transport},
         error::ServiceError,
         forge::Subject,
         gather::Gathered,
@@ -34,109 +34,87 @@ const AUDIENCE: HeaderValue = HeaderValue::from_static("User-Agent, Via, Sec-Fet
 /// A viewer waits for a slow forge. No more than this of that wait counts against later deadlines.
 const MAX_WAIT_COUNTED: Duration = Duration::from_secs(1);
 
-pub(super) async fn answer(
-    visit: &mut Visit,
-    subject: &Subject,
-    options: &Options,
-    format: Format,
-) -> Result<Response, ServiceError> {
-    let transport = audience::transport(options, format, &visit.request.headers);
-    if visit.request.method == Method::HEAD {
-        return Box::pin(head(visit, subject, options, format, transport)).await;
-    }
-    if transport == Transport::Finite {
-        let gathered = visit.gather(subject, options, Wait::CALENDARS).await?;
-        return finite(visit, &gathered, options, format).await;
-    }
-    // Boxed, so that a request for a finite image does not carry this future's size.
-    Box::pin(live(visit, subject, options, format, transport)).await
+pub(super) struct ImageVisit<'a> {
+    pub visit: &'a mut Visit,
+    pub subject: Subject,
+    pub options: Options,
+    pub format: Format,
 }
 
-async fn finite(
-    visit: &Visit,
-    Gathered { graphs, fresh_for, .. }: &Gathered,
-    options: &Options,
-    format: Format,
-) -> Result<Response, ServiceError> {
-    let request = ImageRequest { graphs, options, format, client: visit.client };
-    let image = visit.app.images.get(request, visit.deadline(Wait::ANSWER)).await?;
-    let fresh_for = if options.source.cachebust { Duration::ZERO } else { *fresh_for };
-    Ok(response(visit, request, &image, fresh_for))
-}
-
-/// The stream, if there is a seat for it.
-async fn live(
-    visit: &mut Visit,
-    subject: &Subject,
-    options: &Options,
-    format: Format,
-    transport: Transport,
-) -> Result<Response, ServiceError> {
-    if !visit.app.viewers.has_room_for(visit.client) {
-        let gathered = visit.gather(subject, options, Wait::CALENDARS).await?;
-        return in_place_of_stream(visit, &gathered.graphs, options, format).await;
-    }
-    let gathered = visit.gather(subject, options, Wait::CALENDARS_FOR_STREAM).await;
-    visit.arrived = Instant::now() - visit.arrived.elapsed().min(MAX_WAIT_COUNTED);
-    let gathered = gathered?;
-    let graphs = gathered.graphs.clone();
-    match stream::start(visit, gathered, options, format, transport).await {
-        Some(response) => Ok(response),
-        None => in_place_of_stream(visit, &graphs, options, format).await,
-    }
-}
-
-async fn in_place_of_stream(
-    visit: &Visit,
-    graphs: &Graphs,
-    options: &Options,
-    format: Format,
-) -> Result<Response, ServiceError> {
-    let game = ImageRequest { graphs, options, format, client: visit.client };
-    let image = visit
-        .app
-        .images
-        .game_or_graph(game, [Wait::GAME, Wait::FIRST_FRAME].map(|wait| visit.deadline(wait)))
-        .await?;
-    Ok(response(visit, game, &image, Duration::ZERO))
-}
-
-/// It starts no stream, and promises the image if the forge has yet to answer.
-async fn head(
-    visit: &Visit,
-    subject: &Subject,
-    options: &Options,
-    format: Format,
-    transport: Transport,
-) -> Result<Response, ServiceError> {
-    let gathered = match visit.gather(subject, options, Wait::CALENDARS_FOR_HEAD).await {
-        Ok(gathered) => Some(gathered),
-        Err(error) if error.is_for_lack_of_time() => None,
-        Err(error) => return Err(error),
-    };
-    let of_unknown_length =
-        Body::from_stream(futures_util::stream::empty::<Result<Bytes, Infallible>>());
-    match (transport, gathered) {
-        (Transport::Finite, Some(gathered)) => finite(visit, &gathered, options, format).await,
-        (Transport::Finite, None) => {
-            Ok(respond::with_body(of_unknown_length, format.content_type(), Caching::Never))
+impl ImageVisit<'_> {
+    /// The rarer ways are boxed, so that a request for a finite image does not carry their size.
+    pub async fn answer(&mut self) -> Result<Response, ServiceError> {
+        match audience::transport(&self.options, self.format, &self.visit.request.headers) {
+            transport if self.visit.request.method == Method::HEAD => {
+                Box::pin(self.head(transport)).await
+            }
+            Some(transport) => Box::pin(self.live(transport)).await,
+            None => self.finite(&self.gather(Wait::CALENDARS).await?).await,
         }
-        _ => Ok(stream::response(of_unknown_length, format, transport)),
     }
-}
 
-fn response(
-    visit: &Visit,
-    asked: ImageRequest<'_>,
-    image: &Payload,
-    fresh_for: Duration,
-) -> Response {
-    let caching = Caching::Seconds(fresh_for.as_secs().clamp(MAX_AGE.0, MAX_AGE.1));
-    let counted = |bytes| visit.app.outbox.count(bytes, visit.client, Arc::clone(&visit.peer));
-    let mut response = respond::payload_through(counted, image, &visit.request.headers, caching);
-    if asked.format.can_stream() && asked.options.finite().is_none() {
-        // A shared cache must not give a browser the image that was made for camo.
-        response.headers_mut().append(VARY, AUDIENCE);
+    fn gather(&self, wait: Wait) -> impl Future<Output = Result<Gathered, ServiceError>> {
+        self.visit.gather(&self.subject, &self.options, wait)
     }
-    response
+
+    fn request<'a>(&'a self, graphs: &'a Graphs) -> ImageRequest<'a> {
+        let (options, format, client) = (&self.options, self.format, self.visit.client);
+        ImageRequest { graphs, options, format, client, has_substitute: false }
+    }
+
+    async fn finite(&self, gathered: &Gathered) -> Result<Response, ServiceError> {
+        let (request, deadline) =
+            (self.request(&gathered.graphs), self.visit.deadline(Wait::ANSWER));
+        let image = self.visit.app.images.get(request, deadline).await?;
+        let fresh_for =
+            if self.options.source.cachebust { Duration::ZERO } else { gathered.fresh_for };
+        Ok(self.response(&image, fresh_for))
+    }
+
+    /// The stream, or a finite image if there is no seat.
+    async fn live(&mut self, transport: Transport) -> Result<Response, ServiceError> {
+        let has_room = self.visit.app.viewers.has_room_for(self.visit.client);
+        let wait = if has_room { Wait::CALENDARS_FOR_STREAM } else { Wait::CALENDARS };
+        let gathered = self.gather(wait).await;
+        if has_room {
+            self.visit.arrived =
+                Instant::now() - self.visit.arrived.elapsed().min(MAX_WAIT_COUNTED);
+        }
+        let (visit, gathered) = (&*self.visit, gathered?);
+        let graphs = gathered.graphs.clone();
+        if has_room
+            && let Some(body) = stream::start(visit, gathered, &self.options, transport).await
+        {
+            return Ok(stream::response(body, transport));
+        }
+        let deadlines = [Wait::GAME, Wait::FIRST_FRAME].map(|wait| visit.deadline(wait));
+        let image = visit.app.images.game_or_graph(self.request(&graphs), deadlines).await?;
+        Ok(self.response(&image, Duration::ZERO))
+    }
+
+    /// It starts no stream, and promises the image if the forge has yet to answer.
+    async fn head(&self, transport: Option<Transport>) -> Result<Response, ServiceError> {
+        let of_unknown_length =
+            Body::from_stream(futures_util::stream::empty::<Result<Bytes, Infallible>>());
+        match (self.gather(Wait::CALENDARS_FOR_HEAD).await, transport) {
+            (Err(error), _) if !error.is_for_lack_of_time() => Err(error),
+            (_, Some(transport)) => Ok(stream::response(of_unknown_length, transport)),
+            (Ok(gathered), None) => self.finite(&gathered).await,
+            _ => Ok(respond::with_body(
+                of_unknown_length,
+                self.format.content_type(),
+                Caching::Never,
+            )),
+        }
+    }
+
+    fn response(&self, image: &Payload, fresh_for: Duration) -> Response {
+        let caching = Caching::Seconds(fresh_for.as_secs().clamp(MAX_AGE.0, MAX_AGE.1));
+        let mut response = respond::payload(self.visit, image, caching);
+        if self.format.can_stream() && self.options.finite().is_none() {
+            // A shared cache must not give a browser the image that was made for camo.
+            response.headers_mut().append(VARY, AUDIENCE);
+        }
+        response
+    }
 }

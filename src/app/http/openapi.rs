@@ -113,7 +113,8 @@ fn parameters(forge: Option<Forge>, format: Option<Format>) -> Vec<Value> {
         json!({ "name": "user", "in": "path", "required": true, "description": "A login", "schema": schema })
     };
     let names = PARAMETERS.iter().map(|parameter| parameter.name);
-    let names = names.filter(|&name| name != "year" || forge.is_none_or(Forge::has_years));
+    let names = names
+        .filter(|&name| name != "year" || forge.is_none_or(|forge| forge.description().has_years));
     let shared = names.map(|name| json!({ "$ref": format!("#/components/parameters/{name}") }));
     let of_this_kind = match format {
         None => json!({

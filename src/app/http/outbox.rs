@@ -1,4 +1,4 @@
-//! The memory of images that are on their way to clients. An image stays in memory until its last
+//! The memory of answers that are on their way to clients. An image stays in memory until its last
 //! recipient has it, whether the cache has dropped it or not.
 
 use std::{
@@ -12,101 +12,81 @@ use parking_lot::Mutex;
 use super::connections::Peer;
 use crate::app::{
     limits::{Budget, Client},
-    metrics::{Limit, Metrics},
+    metrics::{Limit, METRICS},
 };
 
 /// Room for the largest image and more, however small the caches are.
-const MIN_BYTES: u64 = 8 << 20;
+const MIN_BYTES: usize = 8 << 20;
 
-struct Recipient {
-    client: Client,
-    peer: Arc<Peer>,
-    /// The image's address in memory, and its size.
-    image: usize,
-    bytes: u64,
-}
+/// An answer's address in memory, and its size.
+type Answer = (usize, usize);
 
 #[derive(Default)]
 struct State {
-    /// By the order of their coming.
-    recipients: BTreeMap<u64, Recipient>,
+    /// Each answer's recipients, by the order of their coming. It counts once, however many they are.
+    answers: BTreeMap<Answer, BTreeMap<u64, (Client, Arc<Peer>)>>,
     arrivals: u64,
-    /// An image counts once, however many read it.
-    recipients_by_image: HashMap<usize, usize>,
-    bytes: u64,
+    bytes: usize,
 }
 
 impl State {
-    fn add(&mut self, recipient: Recipient) -> u64 {
-        let recipients = self.recipients_by_image.entry(recipient.image).or_default();
-        *recipients += 1;
-        if *recipients == 1 {
-            self.bytes += recipient.bytes;
+    fn remove(&mut self, answer: Answer, arrival: u64) -> Option<Arc<Peer>> {
+        let recipients = self.answers.get_mut(&answer)?;
+        let (_, peer) = recipients.remove(&arrival)?;
+        if recipients.is_empty() {
+            self.answers.remove(&answer);
+            self.bytes -= answer.1;
         }
-        self.arrivals += 1;
-        self.recipients.insert(self.arrivals, recipient);
-        self.arrivals
+        Some(peer)
     }
 
-    fn remove(&mut self, arrival: u64) -> Option<Recipient> {
-        let recipient = self.recipients.remove(&arrival)?;
-        match self.recipients_by_image.remove(&recipient.image)? {
-            1 => self.bytes -= recipient.bytes,
-            recipients => drop(self.recipients_by_image.insert(recipient.image, recipients - 1)),
-        }
-        Some(recipient)
-    }
-
-    /// Takes out the oldest recipient of the client that keeps the most memory in use. An image's
+    /// Takes out the oldest recipient of the client that keeps the most memory in use. An answer's
     /// bytes are divided among its recipients.
-    fn remove_worst(&mut self) -> Option<Recipient> {
-        let mut by_client = HashMap::<Client, u64>::new();
-        for recipient in self.recipients.values() {
-            *by_client.entry(recipient.client).or_default() +=
-                recipient.bytes / self.recipients_by_image[&recipient.image] as u64;
+    fn remove_worst(&mut self) -> Option<Arc<Peer>> {
+        let mut by_client = HashMap::new();
+        for (&answer, recipients) in &self.answers {
+            for (&arrival, (client, _)) in recipients {
+                let (bytes, oldest) = by_client.entry(*client).or_insert((0, (arrival, answer)));
+                (*bytes, *oldest) =
+                    (*bytes + answer.1 / recipients.len(), (arrival, answer).min(*oldest));
+            }
         }
-        let (worst, _) = by_client.into_iter().max_by_key(|(_, bytes)| *bytes)?;
-        let (&arrival, _) =
-            self.recipients.iter().find(|(_, recipient)| recipient.client == worst)?;
-        self.remove(arrival)
+        let (_, (arrival, answer)) = by_client.into_values().max()?;
+        self.remove(answer, arrival)
     }
 }
 
 pub(super) struct Outbox {
-    max_bytes: u64,
+    max_bytes: usize,
     state: Mutex<State>,
-    metrics: Arc<Metrics>,
 }
 
-/// An image's bytes, which hyper drops once it has written the last of them.
+/// An answer's bytes, which hyper drops once it has written the last of them.
 struct Counted {
     bytes: Bytes,
     arrival: u64,
-    outbox: Arc<Outbox>,
+    outbox: &'static Outbox,
 }
 
 impl Outbox {
-    /// The images on their way may take as much memory as the caches do.
-    pub fn new(budget: Budget, metrics: Arc<Metrics>) -> Arc<Self> {
-        let max_bytes = budget.bytes().max(MIN_BYTES);
-        Arc::new(Self { max_bytes, state: Mutex::default(), metrics })
+    /// The answers on their way may take as much memory as the caches do.
+    pub fn new(budget: Budget) -> Self {
+        Self { max_bytes: MIN_BYTES.max(budget.bytes() as usize), state: Mutex::default() }
     }
 
     /// The same bytes, counted until they are sent. If they do not fit, other recipients are dropped.
-    pub fn count(self: &Arc<Self>, bytes: Bytes, client: Client, peer: Arc<Peer>) -> Bytes {
-        let (image, size) = (bytes.as_ptr().addr(), bytes.len() as u64);
-        let mut state = self.state.lock();
-        let arrival = state.add(Recipient { client, peer, image, bytes: size });
-        let mut dropped = Vec::new();
-        while state.bytes > self.max_bytes {
-            dropped.extend(state.remove_worst());
+    pub fn count(&'static self, bytes: Bytes, client: Client, peer: Arc<Peer>) -> Bytes {
+        let (answer, state) = ((bytes.as_ptr().addr(), bytes.len()), &mut *self.state.lock());
+        state.arrivals += 1;
+        state.bytes += if state.answers.contains_key(&answer) { 0 } else { bytes.len() };
+        state.answers.entry(answer).or_default().insert(state.arrivals, (client, peer));
+        while state.bytes > self.max_bytes
+            && let Some(peer) = state.remove_worst()
+        {
+            peer.disconnect();
+            METRICS.refused(Limit::UnreadAnswers);
         }
-        drop(state);
-        for recipient in dropped {
-            recipient.peer.disconnect();
-            self.metrics.refused(Limit::UnreadAnswers);
-        }
-        Bytes::from_owner(Counted { bytes, arrival, outbox: Arc::clone(self) })
+        Bytes::from_owner(Counted { bytes, arrival: state.arrivals, outbox: self })
     }
 }
 
@@ -118,6 +98,9 @@ impl AsRef<[u8]> for Counted {
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.outbox.state.lock().remove(self.arrival);
+        self.outbox
+            .state
+            .lock()
+            .remove((self.bytes.as_ptr().addr(), self.bytes.len()), self.arrival);
     }
 }

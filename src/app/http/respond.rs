@@ -5,9 +5,8 @@ use axum::{
     http::{HeaderMap, HeaderValue, StatusCode, header::*},
     response::Response,
 };
-use bytes::Bytes;
 
-use super::audience::header;
+use super::{audience::header, visit::Visit};
 use crate::app::cache::Payload;
 
 const PAGE_POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; script-src 'self'; \
@@ -45,20 +44,12 @@ pub(super) fn with_body(body: Body, content_type: &'static str, caching: Caching
 }
 
 /// The payload, compressed if the client takes that, or 304 if it has it already.
-pub(super) fn payload(payload: &Payload, request: &HeaderMap, caching: Caching) -> Response {
-    payload_through(|bytes| bytes, payload, request, caching)
-}
-
-/// The same, with the body's bytes passed through `wrap`.
-pub(super) fn payload_through(
-    wrap: impl FnOnce(Bytes) -> Bytes,
-    payload: &Payload,
-    request: &HeaderMap,
-    caching: Caching,
-) -> Response {
+pub(super) fn payload(visit: &Visit, payload: &Payload, caching: Caching) -> Response {
+    let request = &visit.request.headers;
     let gzipped = payload.gzipped.as_ref().filter(|_| takes_gzip(request));
     let chosen = gzipped.unwrap_or(&payload.plain);
-    let mut response = with_body(wrap(chosen.bytes.clone()).into(), payload.content_type, caching);
+    let bytes = visit.app.outbox.count(chosen.bytes.clone(), visit.client, visit.peer.clone());
+    let mut response = with_body(bytes.into(), payload.content_type, caching);
     if payload.gzipped.is_some() {
         response.headers_mut().insert(VARY, HeaderValue::from_static("Accept-Encoding"));
     }

@@ -1,33 +1,30 @@
 //! The routes. Any plain word can be a login, so every path that is not ours is read as one.
 
-use std::sync::Arc;
-
 use axum::{
     Router,
     http::{HeaderValue, Uri, header::ACCESS_CONTROL_ALLOW_ORIGIN},
-    response::{IntoResponse, Redirect, Response},
+    response::Response,
     routing::get,
 };
 
 use super::{
     app::App,
-    failure, image,
-    pages::{self, UserPage, assets},
+    failure,
+    image::ImageVisit,
+    pages::{self, assets},
     respond::{self, Caching},
     visit::Visit,
 };
 use crate::{
     app::{
         cache::Payload,
-        error::ServiceError,
         forge::{Forge, Subject},
-        limits::Wait,
-        metrics::Metrics,
+        metrics::{METRICS, Metrics},
     },
     art::{format::Format, options::Options},
 };
 
-pub(super) fn router(app: Arc<App>) -> Router {
+pub(super) fn router(app: &'static App) -> Router {
     let router = Router::new()
         .route("/", get(home))
         .route("/-/health", get(health))
@@ -77,55 +74,39 @@ fn for_any_origin(mut response: Response) -> Response {
 }
 
 async fn openapi(visit: Visit) -> Response {
-    for_any_origin(visit.respond(&visit.app.openapi, Caching::Revalidate))
+    for_any_origin(respond::payload(&visit, &visit.app.openapi, Caching::Revalidate))
 }
 
 /// It skips the workers, since it is quick and is needed most when they are overloaded.
 async fn metrics(visit: Visit) -> Response {
-    let text = Payload::new(Metrics::CONTENT_TYPE, visit.app.metrics_text().into());
-    visit.respond(&text, Caching::Never)
+    let App { images, frames, accounts, connections, .. } = visit.app;
+    METRICS.cache_bytes.set((images.bytes() + frames.bytes() + accounts.bytes()) as i64);
+    METRICS.connections.set(connections.len() as i64);
+    let text = Payload::new(Metrics::CONTENT_TYPE, METRICS.text().into());
+    respond::payload(&visit, &text, Caching::Never)
 }
 
 async fn home(visit: Visit) -> Response {
-    let answer = async {
-        if let Some(page) = pages::destination(&visit.app, &visit.request)? {
-            return Ok(Redirect::to(&page).into_response());
-        }
-        let page = visit.build("home", Wait::ANSWER, pages::home).await?;
-        Ok(visit.respond(&page, Caching::Revalidate))
-    };
-    failure::or_error(&visit, None, answer.await).await
+    match pages::home(&visit).await {
+        Ok(response) => response,
+        Err(error) => failure::tell(&visit, error, None).await,
+    }
 }
 
-/// Someone's page or image.
+/// Someone's page or image. Pages and errors are boxed, so that an image does not carry their size.
 async fn subject(mut visit: Visit) -> Response {
     let uri = visit.request.uri.clone();
     let path = percent_encoding::percent_decode_str(uri.path()).decode_utf8_lossy();
     let (name, format) = split_format(&path);
     let answer = async {
         let subject = Subject::parse(name, Forge::GitHub, &visit.app.sites)?;
-        // Boxed, so that a request for an image does not carry this future's size.
-        let Some(format) = format else { return Box::pin(user_page(&visit, &subject)).await };
+        let Some(format) = format else { return Box::pin(pages::user(&visit, subject)).await };
         let options = Options::from_query(uri.query().unwrap_or_default())?;
-        image::answer(&mut visit, &subject, &options, format).await
+        ImageVisit { visit: &mut visit, subject, options, format }.answer().await
     };
-    let answer = answer.await;
-    let response = failure::or_error(&visit, format, answer).await;
+    let response = match answer.await {
+        Ok(response) => response,
+        Err(error) => Box::pin(failure::tell(&visit, error, format)).await,
+    };
     if format.is_some() { for_any_origin(response) } else { response }
-}
-
-async fn user_page(visit: &Visit, subject: &Subject) -> Result<Response, ServiceError> {
-    let graphs_for = |options: Options| async move {
-        Ok(visit.gather(subject, &options, Wait::CALENDARS).await?.graphs)
-    };
-    let page =
-        UserPage::gather(&visit.request, subject.clone(), &visit.app.sites, graphs_for).await?;
-    let (error, guess) = (page.error().cloned(), page.guess_at_cost());
-    let html = visit
-        .build_taking("page", guess, Wait::ANSWER, move |app, request| page.build(app, request))
-        .await?;
-    Ok(match error {
-        Some(error) => failure::response(visit, &error, &html),
-        None => visit.respond(&html, Caching::Revalidate),
-    })
 }

@@ -5,12 +5,10 @@ use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
 
-use super::audience::Transport;
 use crate::{
-    app::cache::{Frames, Stage},
+    app::cache::{Frames, Stage, Transport},
     art::{
         format::{
-            Format,
             gif::{self, GifWriter, TRAILER},
             text::TextPicture,
         },
@@ -27,9 +25,7 @@ const PART_START: &[u8] = b"--quadlife-generation\r\nContent-Type: image/gif\r\n
 const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 
 enum Encoder {
-    /// One GIF without an end.
     Gif(GifWriter),
-    /// A whole GIF for each frame.
     Multipart,
     Text(Box<TextPicture>),
 }
@@ -43,12 +39,12 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(stage: Arc<Stage>, format: Format, transport: Transport) -> Self {
-        let encoder = match (format, transport) {
-            (Format::Text, _) => Encoder::Text(Box::new(in_text(&stage))),
-            (_, Transport::Multipart) => Encoder::Multipart,
+    pub fn new(stage: Arc<Stage>) -> Self {
+        let encoder = match stage.transport {
+            Transport::Text => Encoder::Text(Box::new(in_text(&stage))),
+            Transport::Multipart => Encoder::Multipart,
             // No loop extension: with one, a stream that has ended replays at 50 frames a second.
-            _ => Encoder::Gif(GifWriter::of(&stage.picture)),
+            Transport::Gif => Encoder::Gif(GifWriter::of(&stage.picture)),
         };
         Self { encoder, stage, shown: None, stale: false }
     }
@@ -80,7 +76,7 @@ impl Screen {
         let (stage, picture) = (&self.stage, &self.stage.picture);
         let frame = picture.geometry.with_scoreboard(frame);
         let shared = |before, encode: &mut dyn FnMut() -> Vec<u8>| match frames {
-            Some(frames) => frames.get(stage, before, &frame.shades, encode),
+            Some(frames) => frames.get(stage, (before, &frame.shades), encode),
             None => encode().into(),
         };
         let shades = &frame.shades;

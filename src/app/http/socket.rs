@@ -3,7 +3,6 @@
 use std::{
     io::{self, IoSlice},
     pin::Pin,
-    sync::Arc,
     task::{Context, Poll, ready},
     time::Duration,
 };
@@ -16,23 +15,22 @@ use tokio::{
 };
 
 use super::connections::{Peer, Phase};
-use crate::app::metrics::{Limit, Metrics};
+use crate::app::metrics::{Limit, METRICS};
 
 const STALL_TIME: Duration = Duration::from_secs(15);
 /// Left alone, the kernel queues megabytes for a stalled viewer: half an hour of frames.
 const STREAM_BUFFER_BYTES: usize = 32 * 1024;
 
-pub(super) struct Socket {
+pub(super) struct Socket<'a> {
     stream: TcpStream,
-    peer: Arc<Peer>,
+    peer: &'a Peer,
     has_stream_buffer: bool,
     stalled: Option<Pin<Box<Sleep>>>,
-    metrics: Arc<Metrics>,
 }
 
 // A socket option fails only on a connection that is gone, which the next read or write reports.
-impl Socket {
-    pub fn new(stream: TcpStream, peer: Arc<Peer>, metrics: Arc<Metrics>) -> Self {
+impl<'a> Socket<'a> {
+    pub fn new(stream: TcpStream, peer: &'a Peer) -> Self {
         let _ = stream.set_nodelay(true);
         #[cfg(target_os = "linux")]
         {
@@ -44,12 +42,12 @@ impl Socket {
             // wait. The kernel sees at once that the client has stopped taking them.
             let _ = socket.set_tcp_user_timeout(Some(STALL_TIME));
         }
-        Self { stream, peer, has_stream_buffer: false, stalled: None, metrics }
+        Self { stream, peer, has_stream_buffer: false, stalled: None }
     }
 
     fn wrote(&mut self, bytes: usize) {
         self.stalled = None;
-        self.metrics.sent_bytes.inc_by(bytes as u64);
+        METRICS.sent_bytes.inc_by(bytes as u64);
         if self.peer.await_client() == Phase::Streaming && !self.has_stream_buffer {
             self.has_stream_buffer = true;
             let _ = SockRef::from(&self.stream).set_send_buffer_size(STREAM_BUFFER_BYTES);
@@ -59,7 +57,7 @@ impl Socket {
     /// Passes an error on, and counts it if it is a stall.
     fn failed(&self, error: io::Error) -> io::Error {
         if error.kind() == io::ErrorKind::TimedOut {
-            self.metrics.refused(Limit::StalledReader);
+            METRICS.refused(Limit::StalledReader);
             // A reset, so that the kernel drops the queue too.
             let _ = SockRef::from(&self.stream).set_linger(Some(Duration::ZERO));
         }
@@ -67,7 +65,7 @@ impl Socket {
     }
 }
 
-impl AsyncRead for Socket {
+impl AsyncRead for Socket<'_> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -77,7 +75,7 @@ impl AsyncRead for Socket {
     }
 }
 
-impl AsyncWrite for Socket {
+impl AsyncWrite for Socket<'_> {
     fn poll_write_vectored(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,

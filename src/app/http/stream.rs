@@ -12,12 +12,11 @@ use std::{
 use axum::{body::Body, http::HeaderValue, response::Response};
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
-use tokio::time::{Instant, sleep_until};
-use tokio_util::sync::CancellationToken;
+use tokio::time::{Instant, timeout_at};
 
 use super::{
     app::App,
-    audience::{Transport, header},
+    audience::header,
     connections::{Peer, Phase},
     respond::{self, Caching},
     screen::{MULTIPART, Screen},
@@ -25,10 +24,17 @@ use super::{
 };
 use crate::{
     app::{
+        cache::{Frames, Stage, Transport},
         gather::Gathered,
-        limits::{Client, Seat, Wait, Work, Workload, cpu_time},
+        limits::{Client, STOP_SIGNAL, Seat, Wait, Work, Workload, cpu_time},
+        metrics::METRICS,
     },
-    art::{format::Format, frame::Frame, options::Options, timeline::Timeline},
+    art::{
+        format::Format,
+        frame::Frame,
+        options::Options,
+        timeline::{Play, Timeline},
+    },
 };
 
 const LATE: Duration = Duration::from_millis(100);
@@ -43,9 +49,12 @@ const BEAT_MILLIS: u128 = 10;
 /// What the timer, hyper and the kernel are taken to add to a rehearsed frame, and for each byte.
 const SENDING: (Duration, Duration) = (Duration::from_micros(30), Duration::from_nanos(2));
 
-pub(super) fn response(body: Body, format: Format, transport: Transport) -> Response {
-    let content_type =
-        if transport == Transport::Multipart { MULTIPART } else { format.content_type() };
+pub(super) fn response(body: Body, transport: Transport) -> Response {
+    let content_type = match transport {
+        Transport::Gif => Format::Gif.content_type(),
+        Transport::Multipart => MULTIPART,
+        Transport::Text => Format::Text.content_type(),
+    };
     let mut response = respond::with_body(body, content_type, Caching::Never);
     // Without this, nginx collects frames until its buffer is full.
     response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
@@ -57,27 +66,24 @@ pub(super) async fn start(
     visit: &Visit,
     gathered: Gathered,
     options: &Options,
-    format: Format,
     transport: Transport,
-) -> Option<Response> {
+) -> Option<Body> {
     let days = gathered.graphs.day_count();
     let (round, generation) = resume_point(visit, days).unwrap_or_default();
     let guess = Duration::from_nanos((days * (1000 + 30 * generation)) as u64);
-    let variant = (format, options.look.scale, options.look.canvas.is_some());
+    let variant = (transport, options.look.scale, options.look.canvas.is_some());
     let work = Work::new("stream", variant, guess, visit.client);
 
-    let (app, peer, client) = (Arc::clone(&visit.app), Arc::clone(&visit.peer), visit.client);
-    let (options, shutdown) = (options.clone(), app.shutdown.token());
+    let (app, peer, client) = (visit.app, Arc::clone(&visit.peer), visit.client);
+    let options = options.clone();
     let set_up = move || {
-        let stage = app.frames.stage(&gathered.graphs, &options, format, transport);
-        let screen = Screen::new(stage, format, transport);
-        let seat = take_seat(&app, client, &screen, &options, format, transport)?;
+        let screen = Screen::new(app.frames.stage(&gathered.graphs, &options, transport));
+        let seat = take_seat(app, client, &screen, &options.play)?;
         let mut timeline = Timeline::streamed(&screen.stage.scene, &options.play, round);
         timeline.by_ref().take(generation).for_each(drop);
-        let game =
-            Game { gathered, has_new_graphs: false, options, format, transport, timeline, round };
-        let due = Instant::now();
-        let mut viewer = Box::new(Viewer { game, screen, due, seat, client, peer, shutdown, app });
+        let game = Game { gathered, has_new_graphs: false, options, timeline, round };
+        let mut viewer =
+            Box::new(Viewer { game, screen, due: Instant::now(), seat, client, peer, app });
         Some((viewer.tick(), viewer))
     };
     let worker = visit.app.workers.admit(work, visit.deadline(Wait::FIRST_FRAME)).await.ok()?;
@@ -86,7 +92,7 @@ pub(super) async fn start(
     let later_frames = stream::unfold(Some(viewer), async |viewer| viewer?.next().await);
     let frames = stream::iter([first_frame]).chain(later_frames).map(Ok::<_, Infallible>);
     visit.peer.begin(Phase::Streaming);
-    Some(response(Body::from_stream(frames), format, transport))
+    Some(Body::from_stream(frames))
 }
 
 /// The round and the generation from which the page's player asks to go on.
@@ -97,41 +103,36 @@ fn resume_point(visit: &Visit, days: usize) -> Option<(usize, usize)> {
     (generation <= MAX_SKIPPED_DAYS / days).then_some((round.into(), generation))
 }
 
-fn take_seat(
-    app: &App,
-    client: Client,
-    screen: &Screen,
-    options: &Options,
-    format: Format,
-    transport: Transport,
-) -> Option<Seat> {
-    let (stage, play) = (&screen.stage, &options.play);
-    let (is_whole, follows) = (screen.sends_whole_frames(), stage.join());
-    let has_dots = stage.scene.dots;
-    let kind = (format, is_whole, follows, has_dots, play.shading, play.sparks, play.rules.game);
+fn take_seat(app: &'static App, client: Client, screen: &Screen, play: &Play) -> Option<Seat> {
+    let (stage, is_whole) = (&screen.stage, screen.sends_whole_frames());
+    // A follower finds their frames cached. Whole pictures, though, push each other out.
+    let shared = (stage.join() && !is_whole).then_some(&app.frames);
+    let look = (stage.transport, is_whole, stage.scene.dots);
+    let kind = (look, shared.is_some(), play.shading, play.sparks, play.rules.game);
     let workload = Workload::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
-
-    let rehearse = || {
-        let mut screen = Screen::new(Arc::clone(stage), format, transport);
-        let mut timeline = Timeline::streamed(&stage.scene, play, 0);
-        // The first frame is a whole picture, and says nothing about the others.
-        timeline.next().map(|first| screen.show(first, None));
-        let (mut frames, mut playing, mut drawing, mut bytes) =
-            (0, Duration::ZERO, Duration::ZERO, 0);
-        while frames < REHEARSAL.0
-            && playing + drawing < REHEARSAL.1
-            && let (Some(frame), to_play) = cpu_time(|| timeline.next())
-        {
-            let (sent, to_draw) = cpu_time(|| screen.show(frame, None));
-            (frames, bytes) = (frames + 1, bytes + sent.len() as u32);
-            (playing, drawing) = (playing + to_play, drawing + to_draw);
+    app.viewers.seat(client, workload, play.delay, || {
+        if shared.is_some() {
+            // This stands in for the viewer ahead.
+            rehearse(stage, play, shared);
         }
-        // The viewer ahead has booked the drawing. Whole frames, though, push each other out of the cache.
-        let drawing = if follows && !is_whole { Duration::ZERO } else { drawing };
-        let total = playing + drawing + SENDING.1 * bytes;
-        SENDING.0 + total / frames.max(1)
-    };
-    app.viewers.seat(client, workload, play.delay, rehearse)
+        rehearse(stage, play, shared)
+    })
+}
+
+/// Plays the start of a stream to nobody, and gives the mean CPU time of a frame.
+fn rehearse(stage: &Arc<Stage>, play: &Play, shared: Option<&Frames>) -> Duration {
+    let mut screen = Screen::new(Arc::clone(stage));
+    let mut frames = Timeline::streamed(&stage.scene, play, 0).map(|f| screen.show(f, shared));
+    // The first frame is a whole picture, and says nothing about the others.
+    frames.next();
+    let (mut count, mut total) = (0, Duration::ZERO);
+    while count < REHEARSAL.0
+        && total < REHEARSAL.1
+        && let (Some(bytes), time) = cpu_time(|| frames.next())
+    {
+        (count, total) = (count + 1, total + time + SENDING.1 * bytes.len() as u32);
+    }
+    SENDING.0 + total / count.max(1)
 }
 
 /// One round after another.
@@ -140,8 +141,6 @@ struct Game {
     gathered: Gathered,
     has_new_graphs: bool,
     options: Options,
-    format: Format,
-    transport: Transport,
     timeline: Timeline,
     round: usize,
 }
@@ -153,8 +152,7 @@ struct Viewer {
     seat: Seat,
     client: Client,
     peer: Arc<Peer>,
-    shutdown: CancellationToken,
-    app: Arc<App>,
+    app: &'static App,
 }
 
 impl Viewer {
@@ -166,13 +164,13 @@ impl Viewer {
         self.seat.worked(self.peer.take_charges());
         // Asking from the moment the game settles gives a refresh five generations to arrive.
         if self.game.timeline.is_ending() {
-            self.game.has_new_graphs |= self.game.gathered.refresh(&self.app.accounts, self.client);
+            self.game.has_new_graphs |= self.game.gathered.refresh(self.app.accounts, self.client);
         }
         // New graphs take a new stage, and a whole picture.
         if !self.seat.has_heavy_frames() && !self.game.has_new_graphs {
             return Some((self.tick(), Some(self)));
         }
-        let (app, peer) = (Arc::clone(&self.app), Arc::clone(&self.peer));
+        let (app, peer) = (self.app, Arc::clone(&self.peer));
         let tick = move || (peer.charge(|| self.tick()), Some(self));
         // Boxed, so that the usual viewer does not carry this future's size.
         Box::pin(app.viewers.off_reactor(tick)).await
@@ -180,7 +178,7 @@ impl Viewer {
 
     /// Waits until the next frame is due. False if the stream is to end instead.
     async fn wait(&mut self) -> bool {
-        if self.shutdown.run_until_cancelled(sleep_until(next_beat(self.due))).await.is_none() {
+        if timeout_at(next_beat(self.due), STOP_SIGNAL.wait()).await.is_ok() {
             return false;
         }
         if self.due.elapsed() < BEHIND {
@@ -193,28 +191,23 @@ impl Viewer {
     fn tick(&mut self) -> Bytes {
         let frame = self.next_frame();
         let late = self.due.elapsed();
-        self.app.metrics.frames.inc();
+        METRICS.frames.inc();
         if late > LATE {
-            self.app.metrics.late_frames.inc();
+            METRICS.late_frames.inc();
         }
         self.due = next_due(self.due, late, frame.duration);
         self.screen.show(frame, Some(&self.app.frames))
     }
 
     fn next_frame(&mut self) -> Frame {
-        let Game { gathered, has_new_graphs, options, format, transport, timeline, round } =
-            &mut self.game;
+        let Game { gathered, has_new_graphs, options, timeline, round } = &mut self.game;
         loop {
             if let Some(frame) = timeline.next() {
                 return frame;
             }
             if std::mem::take(has_new_graphs) {
-                self.screen.try_stage(self.app.frames.stage(
-                    &gathered.graphs,
-                    options,
-                    *format,
-                    *transport,
-                ));
+                let transport = self.screen.stage.transport;
+                self.screen.try_stage(self.app.frames.stage(&gathered.graphs, options, transport));
             }
             *round += 1;
             *timeline = Timeline::streamed(&self.screen.stage.scene, &options.play, *round);

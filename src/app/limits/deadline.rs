@@ -1,85 +1,59 @@
 //! How long a request may wait for each step, which is less once the server is stopping.
 
-use std::{future::pending, sync::OnceLock, time::Duration};
+use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until};
-use tokio_util::sync::CancellationToken;
+use tokio::{
+    sync::SetOnce,
+    time::{Instant, sleep_until},
+};
 
-/// By when a step must be over: from the request's arrival, and from a signal to stop.
+/// When the server was told to stop.
+pub(crate) static STOP_SIGNAL: SetOnce<Instant> = SetOnce::const_new();
+
+/// By when a step must be over: milliseconds from the request's arrival, and from a stop signal.
 #[derive(Clone, Copy)]
-pub(crate) struct Wait {
-    after_arrival: Duration,
-    after_signal: Duration,
-}
+pub(crate) struct Wait(u64, u64);
 
 /// A finite answer is promised within 3.5 seconds, since camo allows 4. Its steps share that time.
 impl Wait {
-    pub const CALENDARS: Self = Self::millis(3000, 1000);
+    pub const CALENDARS: Self = Self(3000, 1000);
     /// An image or a page.
-    pub const ANSWER: Self = Self::millis(3250, 1500);
-    pub const ERROR: Self = Self::millis(3350, 1700);
+    pub const ANSWER: Self = Self(3250, 1500);
+    pub const ERROR: Self = Self(3350, 1700);
     /// The finite game, for a viewer without a seat. The graph alone comes after.
-    pub const GAME: Self = Self::millis(2000, 1200);
+    pub const GAME: Self = Self(2000, 1200);
     /// HEAD answers at once, so it reports only what the forge says within this.
-    pub const CALENDARS_FOR_HEAD: Self = Self::millis(250, 250);
+    pub const CALENDARS_FOR_HEAD: Self = Self(250, 250);
     /// A browser is patient. It gets the outcome of a fetch that takes as long as one may, and a
     /// late picture rather than an error.
-    pub const CALENDARS_FOR_STREAM: Self = Self::millis(18_000, 1000);
-    pub const FIRST_FRAME: Self = Self::millis(10_000, 1500);
+    pub const CALENDARS_FOR_STREAM: Self = Self(18_000, 1000);
+    pub const FIRST_FRAME: Self = Self(10_000, 1500);
 
-    const fn millis(after_arrival: u64, after_signal: u64) -> Self {
-        Self {
-            after_arrival: Duration::from_millis(after_arrival),
-            after_signal: Duration::from_millis(after_signal),
-        }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Shutdown {
-    token: CancellationToken,
-    began: OnceLock<Instant>,
-}
-
-impl Shutdown {
-    pub fn begin(&self) {
-        self.began.get_or_init(Instant::now);
-        self.token.cancel();
-    }
-
-    pub fn has_begun(&self) -> bool {
-        self.began.get().is_some()
-    }
-
-    /// A token of the caller's own, so that those who poll often do not contend for one lock.
-    pub fn token(&self) -> CancellationToken {
-        self.token.child_token()
-    }
-
-    pub fn deadline(&self, arrived: Instant, wait: Wait) -> Deadline<'_> {
-        Deadline { at: arrived + wait.after_arrival, shutdown: Some((self, wait.after_signal)) }
+    pub fn counted_from(self, arrival: Instant) -> Deadline {
+        let [after_arrival, after_signal] = [self.0, self.1].map(Duration::from_millis);
+        Deadline { at: arrival + after_arrival, after_signal }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Deadline<'a> {
+pub(crate) struct Deadline {
     at: Instant,
-    /// With the time that is left once it begins.
-    shutdown: Option<(&'a Shutdown, Duration)>,
+    after_signal: Duration,
 }
 
-impl Deadline<'_> {
+impl Deadline {
     /// The most that [`Self::to_start`] sets aside. Work that takes longer is mostly for the
     /// next request, and still needs a chance to begin.
     const MAX_RESERVE: Duration = Duration::from_secs(2);
 
     /// For work that no client's request is waiting for.
     pub fn after(time: Duration) -> Self {
-        Self { at: Instant::now() + time, shutdown: None }
+        Self { at: Instant::now() + time, after_signal: time }
     }
 
-    pub fn no_later_than(self, at: Instant) -> Self {
-        Self { at: self.at.min(at), ..self }
+    /// The same, but no more than this long from now.
+    pub fn within(self, time: Duration) -> Self {
+        Self { at: self.at.min(Instant::now() + time), ..self }
     }
 
     /// By when work that takes this long must begin.
@@ -89,11 +63,7 @@ impl Deadline<'_> {
 
     /// What `work` gives, if that comes in time. What is ready at once is always in time.
     pub async fn wait<T>(self, work: impl Future<Output = T>) -> Option<T> {
-        let cut_short = async {
-            let Some((shutdown, grace)) = self.shutdown else { return pending().await };
-            shutdown.token.cancelled().await;
-            sleep_until(*shutdown.began.get_or_init(Instant::now) + grace).await;
-        };
+        let cut_short = async { sleep_until(*STOP_SIGNAL.wait().await + self.after_signal).await };
         tokio::select! {
             biased;
             outcome = work => Some(outcome),

@@ -25,7 +25,7 @@ mod workers;
 
 pub(crate) use client::Client;
 pub(crate) use cost::{Mean, Workload, cpu_time};
-pub(crate) use deadline::{Deadline, Shutdown, Wait};
+pub(crate) use deadline::{Deadline, STOP_SIGNAL, Wait};
 pub(crate) use memory::{Budget, Share, digest};
 pub(crate) use misses::MissLimit;
 pub(crate) use queue::{Job, Queue};

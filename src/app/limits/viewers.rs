@@ -3,7 +3,7 @@
 //! A fast, large stream for WebKit costs as much as a thousand ordinary ones. So before its first
 //! frame a seat books what streams of its class have cost, and later what its own frames take.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::atomic::Ordering, time::Duration};
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
@@ -12,7 +12,7 @@ use super::{
     Client, Workers, cores,
     cost::{Costs, Workload},
 };
-use crate::app::metrics::{Limit, Metrics};
+use crate::app::metrics::{Limit, METRICS};
 
 /// For each core: how many late streams run between two looks for requests.
 const LATE_STREAMS_AT_ONCE: usize = 32;
@@ -55,13 +55,12 @@ pub(crate) struct Viewers {
     late_streams: Semaphore,
     /// For frames that are drawn off the reactor. Their time is booked, so they skip the queues.
     frame_threads: Semaphore,
-    workers: Arc<Workers>,
-    metrics: Arc<Metrics>,
+    workers: &'static Workers,
 }
 
 /// One viewer's place. It lives in the response body, and so ends with it.
 pub(crate) struct Seat {
-    viewers: Arc<Viewers>,
+    viewers: &'static Viewers,
     client: Client,
     frame: Workload,
     between_frames: Duration,
@@ -74,12 +73,7 @@ pub(crate) struct Seat {
 
 impl Viewers {
     /// `max_per_client` is no limit at 0.
-    pub fn new(
-        max: usize,
-        max_per_client: usize,
-        workers: Arc<Workers>,
-        metrics: Arc<Metrics>,
-    ) -> Self {
+    pub fn new(max: usize, max_per_client: usize, workers: &'static Workers) -> Self {
         Self {
             max,
             max_per_client: (max_per_client > 0).then_some(max_per_client),
@@ -89,7 +83,6 @@ impl Viewers {
             late_streams: Semaphore::new(LATE_STREAMS_AT_ONCE * cores()),
             frame_threads: Semaphore::new(cores()),
             workers,
-            metrics,
         }
     }
 
@@ -103,7 +96,7 @@ impl Viewers {
     /// A seat, if there is room for a stream with frames of this size. Until enough such streams
     /// are known, `rehearse` is asked what a frame takes.
     pub fn seat(
-        self: &Arc<Self>,
+        &'static self,
         client: Client,
         frame: Workload,
         between_frames: Duration,
@@ -117,7 +110,7 @@ impl Viewers {
         let mut seated = self.seated.lock();
         self.check(&seated, client, cores)?;
         self.add(&mut seated, client, 1, cores);
-        let (viewers, frames, spent) = (Arc::clone(self), 0, Duration::ZERO);
+        let (viewers, frames, spent) = (self, 0, Duration::ZERO);
         Some(Seat { viewers, client, frame, between_frames, booked, frames, spent })
     }
 
@@ -134,7 +127,7 @@ impl Viewers {
         } else {
             return Some(());
         };
-        self.metrics.refused(limit);
+        METRICS.refused(limit);
         None
     }
 
@@ -147,9 +140,11 @@ impl Viewers {
         if seated.of(client).seats == 0 {
             seated.by_client.remove(&client);
         }
-        self.metrics.viewers.set(seated.all.seats as i64);
-        self.metrics.stream_cores.set(seated.all.cores);
-        self.workers.yield_to_streams(seated.all.cores > self.cores * BUSY);
+        METRICS.viewers.set(seated.all.seats as i64);
+        METRICS.stream_cores.set(seated.all.cores);
+        self.workers
+            .streams_are_busy
+            .store(seated.all.cores > self.cores * BUSY, Ordering::Relaxed);
     }
 
     /// For a stream that is late: waits until the reactor has seen to the requests that are ready.
@@ -199,7 +194,7 @@ impl Seat {
         let must = all.cores > self.viewers.cores * OVERLOADED
             && self.cores() >= all.cores / all.seats as f64;
         if must {
-            self.viewers.metrics.refused(Limit::StreamCpu);
+            METRICS.refused(Limit::StreamCpu);
         }
         must
     }
@@ -217,13 +212,15 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    fn one_core(max_per_client: usize) -> Arc<Viewers> {
-        let viewers = Viewers::new(1000, max_per_client, Workers::new(), Arc::new(Metrics::new()));
-        Arc::new(Viewers { cores: 1.0, ..viewers })
+    fn one_core(max_per_client: usize) -> &'static Viewers {
+        Box::leak(Box::new(Viewers {
+            cores: 1.0,
+            ..Viewers::new(1000, max_per_client, Workers::new())
+        }))
     }
 
     /// A stream that is guessed to take 0.05 of a core, and in rehearsal takes 0.15.
-    fn seat(viewers: &Arc<Viewers>, address: &str) -> Option<Seat> {
+    fn seat(viewers: &'static Viewers, address: &str) -> Option<Seat> {
         viewers
             .seat(client(address), Workload::new((), SECOND / 20), SECOND, || SECOND.mul_f64(0.15))
     }
@@ -235,26 +232,26 @@ mod tests {
     #[test]
     fn a_burst_is_seated_by_what_its_frames_take_and_not_by_a_guess() {
         let viewers = one_core(0);
-        let mut seats: Vec<_> = (0..20).filter_map(|_| seat(&viewers, "192.0.2.1")).collect();
+        let mut seats: Vec<_> = (0..20).filter_map(|_| seat(viewers, "192.0.2.1")).collect();
         assert_eq!(seats.len(), 5);
         play(&mut seats[0], SECOND / 100);
-        assert!(seat(&viewers, "192.0.2.1").is_some(), "one proved cheaper than it seemed");
+        assert!(seat(viewers, "192.0.2.1").is_some(), "one proved cheaper than it seemed");
         drop(seats);
-        assert_eq!(viewers.metrics.stream_cores.get(), 0.0);
+        assert_eq!(viewers.seated.lock().all.cores, 0.0);
     }
 
     #[test]
     fn one_client_cannot_book_all_the_cores() {
         let viewers = one_core(64);
-        let first = seat(&viewers, "192.0.2.1");
-        assert!(first.is_some() && seat(&viewers, "192.0.2.1").is_none());
-        assert!(seat(&viewers, "192.0.2.2").is_some());
+        let first = seat(viewers, "192.0.2.1");
+        assert!(first.is_some() && seat(viewers, "192.0.2.1").is_none());
+        assert!(seat(viewers, "192.0.2.2").is_some());
     }
 
     #[test]
     fn streams_that_outgrow_the_cores_end_costliest_first_until_the_rest_fit() {
         let viewers = one_core(0);
-        let mut seats: Vec<_> = (0..4).filter_map(|_| seat(&viewers, "192.0.2.1")).collect();
+        let mut seats: Vec<_> = (0..4).filter_map(|_| seat(viewers, "192.0.2.1")).collect();
         seats[2..].iter_mut().for_each(|seat| play(seat, SECOND / 2));
         let ending: Vec<_> = seats.iter().map(Seat::must_make_room).collect();
         assert_eq!(ending, [false, false, true, true]);

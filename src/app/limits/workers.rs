@@ -4,7 +4,7 @@
 use std::{
     hash::Hash,
     sync::{
-        Arc, LazyLock,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -29,19 +29,6 @@ const LONGEST_QUICK_WORK: Duration = Duration::from_millis(40);
 const SAFETY_FACTOR: f64 = 2.0;
 const SLACK: Duration = Duration::from_millis(30);
 
-/// The threads that are used while streams are busy. A thread's priority cannot be raised again,
-/// so they are pools of their own.
-static NICER_THREADS: LazyLock<Runtime> = LazyLock::new(|| threads_nicer_by(10));
-static NICEST_THREADS: LazyLock<Runtime> = LazyLock::new(|| threads_nicer_by(19));
-
-fn threads_nicer_by(_niceness: i32) -> Runtime {
-    let mut builder = Builder::new_current_thread();
-    // Only Linux gives a thread a niceness of its own.
-    #[cfg(target_os = "linux")]
-    builder.on_thread_start(move || _ = rustix::process::nice(_niceness));
-    builder.build().expect("it has no driver that could fail")
-}
-
 /// A piece of work, before it begins.
 #[derive(Clone, Copy)]
 pub(crate) struct Work {
@@ -49,7 +36,8 @@ pub(crate) struct Work {
     name: &'static str,
     workload: Workload,
     client: Client,
-    behind_others: bool,
+    /// For work that has a substitute.
+    pub behind_others: bool,
 }
 
 impl Work {
@@ -57,83 +45,80 @@ impl Work {
     pub fn new(name: &'static str, variant: impl Hash, guess: Duration, client: Client) -> Self {
         Self { name, workload: Workload::new((name, variant), guess), client, behind_others: false }
     }
-
-    /// For work that has a substitute.
-    pub fn behind_others(self) -> Self {
-        Self { behind_others: true, ..self }
-    }
 }
 
 struct Lane {
     queue: Arc<Queue>,
     /// Time on the clock over CPU time. It is above 1 when other threads want the cores too.
     slowdown: Mutex<Mean>,
-    beside_streams: &'static LazyLock<Runtime>,
+    /// For while streams are busy. A thread's priority cannot be raised again, so they are a pool
+    /// of their own.
+    nicer_threads: Runtime,
+}
+
+impl Lane {
+    fn new(_niceness: i32) -> Self {
+        let mut threads = Builder::new_current_thread();
+        // Only Linux gives a thread a niceness of its own.
+        #[cfg(target_os = "linux")]
+        threads.on_thread_start(move || _ = rustix::process::nice(_niceness));
+        let nicer_threads = threads.build().expect("it has no driver that could fail");
+        Self { queue: Queue::new(cores()), slowdown: Mutex::default(), nicer_threads }
+    }
 }
 
 pub(crate) struct Workers {
     quick: Lane,
     slow: Lane,
     costs: Costs,
-    streams_are_busy: AtomicBool,
+    pub(super) streams_are_busy: AtomicBool,
 }
 
 /// The right to one thread for one piece of work.
 pub(crate) struct Worker {
-    workers: Arc<Workers>,
+    workers: &'static Workers,
+    lane: &'static Lane,
     work: Work,
-    cost: Duration,
     queued: Instant,
     _turn: Turn,
 }
 
 impl Workers {
-    pub fn new() -> Arc<Self> {
-        let lane = |beside_streams| Lane {
-            queue: Queue::new(cores()),
-            slowdown: Mutex::default(),
-            beside_streams,
-        };
+    /// They last as long as the process.
+    pub fn new() -> &'static Self {
         let (costs, streams_are_busy) = Default::default();
-        Arc::new(Self {
-            quick: lane(&NICER_THREADS),
-            slow: lane(&NICEST_THREADS),
+        Box::leak(Box::new(Self {
+            quick: Lane::new(10),
+            slow: Lane::new(19),
             costs,
             streams_are_busy,
-        })
-    }
-
-    pub(super) fn yield_to_streams(&self, are_busy: bool) {
-        self.streams_are_busy.store(are_busy, Ordering::Relaxed);
-    }
-
-    /// Work that can be done without never takes a quick thread from a README.
-    fn lane(&self, work: Work, cost: Duration) -> &Lane {
-        if cost > LONGEST_QUICK_WORK || work.behind_others { &self.slow } else { &self.quick }
+        }))
     }
 
     /// Waits for a thread for as long as the work could still end in time. A free one is never
     /// refused, so that even the longest work is done for the next request.
     pub async fn admit(
-        self: &Arc<Self>,
+        &'static self,
         work: Work,
-        deadline: Deadline<'_>,
+        deadline: Deadline,
     ) -> Result<Worker, ServiceError> {
-        let (cost, queued) = (self.costs.estimate(work.workload), Instant::now());
-        let lane = self.lane(work, cost);
+        let Work { client, behind_others, workload, .. } = work;
+        let (cost, queued) = (self.costs.estimate(workload), Instant::now());
+        // Work that can be done without never takes a quick thread from a README.
+        let lane =
+            if cost > LONGEST_QUICK_WORK || behind_others { &self.slow } else { &self.quick };
         let slowdown = lane.slowdown.lock().get().unwrap_or(1.0);
         let start_by = deadline.to_start(cost.mul_f64(slowdown * SAFETY_FACTOR) + SLACK);
-        let Work { client, behind_others, workload, .. } = work;
         let turn = lane.queue.turn(Job { client, class: workload.class, cost, behind_others });
         let turn = start_by.wait(turn).await.ok_or(ServiceError::Overloaded)?;
-        Ok(Worker { workers: Arc::clone(self), work, cost, queued, _turn: turn })
+        Ok(Worker { workers: self, lane, work, queued, _turn: turn })
     }
 
     /// For work whose result only this request wants.
     pub async fn run<T: Send + 'static>(
-        self: &Arc<Self>,
+        &'static self,
         work: Work,
-        deadline: Deadline<'_>,
+        deadline: Deadline,
         task: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ServiceError> {
         let worker = self.admit(work, deadline).await?;
@@ -147,25 +132,22 @@ impl Worker {
         self,
         task: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ServiceError> {
-        let threads = match self.workers.streams_are_busy.load(Ordering::Relaxed) {
-            true => self.workers.lane(self.work, self.cost).beside_streams.handle().clone(),
-            false => Handle::current(),
-        };
+        let yields = self.workers.streams_are_busy.load(Ordering::Relaxed);
+        let threads = if yields { self.lane.nicer_threads.handle() } else { &Handle::current() };
         let span = tracing::Span::current();
         let running = threads.spawn_blocking(move || span.in_scope(|| self.measure(task)));
         running.await.map_err(|_| ServiceError::Internal)
     }
 
     fn measure<T>(self, task: impl FnOnce() -> T) -> T {
-        let (lane, started) = (self.workers.lane(self.work, self.cost), Instant::now());
+        let started = Instant::now();
         let (outcome, cpu) = cpu_time(task);
         self.workers.costs.learn(self.work.workload, cpu);
         // A single pause would swamp the ratio for shorter work.
         if cpu >= Duration::from_millis(1) {
-            lane.slowdown.lock().add(started.elapsed().div_duration_f64(cpu));
+            self.lane.slowdown.lock().add(started.elapsed().div_duration_f64(cpu));
         }
-        let (work, waited) = (self.work.name, started - self.queued);
-        tracing::debug!(work, ?waited, ?cpu, estimate = ?self.cost, "worked");
+        tracing::debug!(work = self.work.name, waited = ?(started - self.queued), ?cpu, "worked");
         outcome
     }
 }
@@ -173,7 +155,7 @@ impl Worker {
 #[cfg(test)]
 impl Workers {
     /// Takes every thread of the lane for work of this guess, until the result is dropped.
-    pub async fn occupy(self: &Arc<Self>, guess: Duration) -> Vec<Worker> {
+    pub async fn occupy(&'static self, guess: Duration) -> Vec<Worker> {
         let work = Work::new("other", (), guess, Client::LOCAL);
         let all = (0..cores()).map(|_| self.admit(work, Deadline::after(Duration::ZERO)));
         futures_util::future::try_join_all(all).await.unwrap()

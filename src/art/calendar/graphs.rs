@@ -48,6 +48,18 @@ impl From<Graph> for Graphs {
 }
 
 impl Graphs {
+    /// The first `merged` of the list are the first person's, and the others are rivals.
+    pub fn from_list(mut list: Vec<Graph>, merged: usize) -> Self {
+        let vs = list.split_off(merged);
+        Self { own: list.remove(0), with: list, vs }
+    }
+
+    /// What the work of laying them out grows with.
+    pub fn day_count(&self) -> usize {
+        let graphs = [&self.own].into_iter().chain(&self.with).chain(&self.vs);
+        graphs.flat_map(Graph::calendars).map(|year| year.levels().len()).sum()
+    }
+
     /// The people to draw: the first with their merged accounts, then their rivals.
     pub fn people(&self, span: &Span) -> Vec<Graph> {
         let prepared = |graph: &Graph| graph.in_zone(&span.zone).by_year();

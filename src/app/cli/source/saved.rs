@@ -46,9 +46,9 @@ pub(super) fn graphs(
     let latest = files.iter().filter(|file| file.saved.days().is_some());
     let latest = latest.max_by_key(|file| *file.saved.own_span().end()).unwrap_or(&files[0]);
 
-    let merged = if subjects.with.is_empty() { 0 } else { 1 + subjects.with.len() };
+    let merged = if subjects.merged > 1 { subjects.merged } else { 0 };
     let mut graphs = Vec::new();
-    for (place, (subject, files)) in subjects.all().zip(files.chunks(each)).enumerate() {
+    for (place, (subject, files)) in subjects.all.iter().zip(files.chunks(each)).enumerate() {
         let calendars = match (years, files) {
             (Years::Rolling, [file]) => vec![file.beside(latest, options)?],
             _ => calendar_years(files, years)?,
@@ -64,13 +64,12 @@ pub(super) fn graphs(
     if *years == Years::Rolling {
         check_against_each_other(&files, &graphs, merged)?;
     }
-    let vs = graphs.split_off(1 + subjects.with.len());
-    Ok(Graphs { own: graphs.remove(0), with: graphs, vs })
+    Ok(Graphs::from_list(graphs, subjects.merged))
 }
 
 /// How many files each account has. One can always hold all its years.
 fn files_for_each(files: usize, subjects: &Subjects, years: &Years) -> Result<usize, WrongCall> {
-    let names: Vec<&str> = subjects.all().map(Subject::name).collect();
+    let names: Vec<&str> = subjects.all.iter().map(Subject::name).collect();
     let each = files / names.len();
     let (fits, wanted) = match years.range() {
         _ if !years.is_career() => (each == 1, "one file".into()),

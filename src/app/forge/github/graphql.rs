@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::{
-    app::forge::{error::FetchError, json},
+    app::forge::{FetchError, Part, json},
     art::calendar::{Activity, Calendar, CalendarError, date_in, levels},
     life::Level,
 };
@@ -29,17 +29,13 @@ pub(crate) fn address(site: &Url) -> Url {
     url
 }
 
-pub(crate) fn years_query(login: &str) -> Value {
-    json!({ "query": YEARS, "variables": { "login": login } })
-}
-
-pub(crate) fn calendar_query(login: &str, year: Option<i16>) -> Value {
+pub(crate) fn query(login: &str, part: Part) -> Value {
     let mut variables = json!({ "login": login });
-    if let Some(year) = year {
+    if let Part::Calendar(Some(year)) = part {
         variables["from"] = format!("{year}-01-01T00:00:00Z").into();
         variables["to"] = format!("{year}-12-31T23:59:59Z").into();
     }
-    json!({ "query": CALENDAR, "variables": variables })
+    json!({ "query": if part == Part::YearList { YEARS } else { CALENDAR }, "variables": variables })
 }
 
 #[derive(Deserialize)]

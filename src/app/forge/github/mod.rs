@@ -3,20 +3,18 @@
 pub(super) mod graphql;
 pub(super) mod page;
 
-use super::description::{Description, LOGIN, TokenUse};
+use super::table::{Description, LOGIN, TokenUse};
 
 pub(super) const GITHUB: Description = Description {
     slug: "github",
     name: "GitHub",
     public_host: "github.com",
-    other_sites: "GitHub, or an Enterprise server",
     // It states no limit for the page.
     fetches_a_second: 10,
     has_dots_in_logins: false,
     or_hidden: "",
     hides_unknown_users: false,
     token_variable: "GITHUB_TOKEN",
-    token_help: "Lets GraphQL step in when GitHub's page fails",
     token_use: TokenUse::GraphQl,
     has_years: true,
     has_times: false,

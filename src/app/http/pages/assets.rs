@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::{Router, http::HeaderMap, routing::get};
+use axum::{Router, routing::get};
 
 use crate::app::{
     cache::Payload,
-    http::respond::{self, Caching},
+    http::{
+        app::App,
+        respond::{self, Caching},
+    },
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -48,14 +51,11 @@ pub fn has(path: &str) -> bool {
 }
 
 /// They revalidate, so that a page never meets the script of another release.
-pub fn add_to<S: Clone + Send + Sync + 'static>(router: Router<S>) -> Router<S> {
+pub fn add_to(router: Router<&'static App>) -> Router<&'static App> {
     ASSETS.iter().fold(router, |router, &(path, content_type, bytes)| {
         let payload = Arc::new(Payload::new(content_type, bytes.into()));
-        router.route(
-            path,
-            get(move |request: HeaderMap| async move {
-                respond::payload(&payload, &request, Caching::Revalidate)
-            }),
-        )
+        let serve =
+            move |visit| async move { respond::payload(&visit, &payload, Caching::Revalidate) };
+        router.route(path, get(serve))
     })
 }

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use axum::http::request::Parts;
+use axum::http::Uri;
 
 use super::unused::why_unused;
 use crate::{
@@ -53,10 +53,10 @@ pub(super) struct Reading {
 }
 
 impl Query {
-    pub fn of(request: &Parts) -> Self {
-        let is_from_a_form = request.uri.path() == "/";
+    pub fn of(uri: &Uri) -> Self {
+        let is_from_a_form = uri.path() == "/";
         let (mut user, mut forge, mut choices) = (None, Forge::GitHub, Choices::default());
-        for (name, value) in form_urlencoded::parse(request.uri.query().unwrap_or("").as_bytes()) {
+        for (name, value) in form_urlencoded::parse(uri.query().unwrap_or("").as_bytes()) {
             let name = Parameter::named(&name).map_or(&*name, |parameter| parameter.name);
             match name.to_ascii_lowercase().as_str() {
                 "user" if is_from_a_form => user = Some(value.into()),

@@ -1,10 +1,11 @@
 //! The error page: every cause, what to do next, and a form to try again with.
 
 use askama::Template;
-use axum::http::request::Parts;
+use axum::http::Uri;
 use percent_encoding::percent_decode_str;
 
 use super::{
+    PAGE_COST,
     choices::{Choices, Query},
     html,
     remarks::{Remark, RemarkKind},
@@ -14,7 +15,8 @@ use crate::app::{
     cache::Payload,
     error::{ErrorKind, ServiceError},
     forge::Subject,
-    http::app::App,
+    http::visit::Visit,
+    limits::Wait,
 };
 
 #[derive(Template)]
@@ -33,31 +35,32 @@ struct ErrorPage {
     people: Vec<Person>,
 }
 
-pub(in crate::app::http) fn error(
-    app: &App,
-    error: &ServiceError,
-    request: &Parts,
+pub(in crate::app::http) async fn error(
+    visit: &Visit,
+    error: ServiceError,
 ) -> Result<Payload, ServiceError> {
-    let (site, query) = (Site::new(app, &request.headers), Query::of(request));
-    let path = percent_decode_str(request.uri.path().trim_matches('/')).decode_utf8_lossy();
-    let typed = query.user.as_deref().unwrap_or(&path).replace(char::is_control, "");
+    let uri = visit.request.uri.clone();
+    visit.build(("error page", PAGE_COST), Wait::ERROR, move |site| build(site, &error, &uri)).await
+}
+
+fn build(site: Site, error: &ServiceError, uri: &Uri) -> Result<Payload, ServiceError> {
+    let (sites, Query { user, choices, .. }) = (&site.app.sites, Query::of(uri));
+    let path = percent_decode_str(uri.path().trim_matches('/')).decode_utf8_lossy();
+    let typed = user.as_deref().unwrap_or(&path).replace(char::is_control, "");
     let subject = error.account().cloned().map_or(Subject::Demo(0), Subject::User);
-    let mistakes = query.choices.read(&subject, &app.sites).mistakes.into_iter();
+    let mistakes = choices.read(&subject, sites).mistakes.into_iter();
     let errors: Vec<ServiceError> =
         [error.clone()].into_iter().chain(mistakes.map(Into::into)).collect();
     let ErrorKind { code, heading, advice, .. } = error.kind();
     html(&ErrorPage {
         heading,
         causes: errors.iter().map(|error| format!("{error}.")).collect(),
-        remarks: errors
-            .iter()
-            .map(|error| Remark::of_error(error, &query.choices, &app.sites))
-            .collect(),
+        remarks: errors.iter().map(|error| Remark::of_error(error, &choices, sites)).collect(),
         advice,
         reloads: error.reloads(),
         typed,
-        choices: query.choices,
-        people: if code == "not-allowed" { site.people(app) } else { Vec::new() },
+        choices,
+        people: if code == "not-allowed" { site.people() } else { Vec::new() },
         site,
     })
 }

@@ -9,7 +9,7 @@ use super::{
     unused::{is_shown_on_demand, why_unused},
 };
 use crate::{
-    app::forge::{Forge, Sites, Subject},
+    app::forge::{Forge, Subject},
     art::{
         calendar::Graph,
         format::Format,
@@ -34,7 +34,6 @@ const GROUPS: [(&str, &str, &[&str]); 6] = [
 ];
 pub(super) struct Form<'a> {
     pub site: &'a Site,
-    pub sites: &'a Sites,
     pub subject: &'a Subject,
     pub people: &'a [Graph],
     pub choices: &'a Choices,
@@ -150,7 +149,7 @@ impl Form<'_> {
             let wanted = own.filter(|remark| (remark.kind == RemarkKind::Note) == are_notes);
             wanted.map(|remark| remark.text.clone()).collect::<Vec<_>>()
         };
-        let unused = why_unused(name, self.subject, self.reading, self.sites);
+        let unused = why_unused(name, self.subject, self.reading, &self.site.app.sites);
         Field {
             problem: remarks(false).join(" "),
             note: [remarks(true), Vec::from_iter(self.merged_span(name))].concat().join(" "),

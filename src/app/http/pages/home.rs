@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use askama::Template;
-use axum::http::request::Parts;
+use axum::response::{IntoResponse, Redirect, Response};
 use jiff::civil::Date;
 use parking_lot::Mutex;
 
 use super::{
+    PAGE_COST,
     choices::Query,
     embed::{Embed, Reader, with_query},
     html, player,
@@ -20,7 +21,11 @@ use crate::{
         cache::Payload,
         error::ServiceError,
         forge::{Subject, demo_years},
-        http::app::App,
+        http::{
+            respond::{self, Caching},
+            visit::Visit,
+        },
+        limits::Wait,
     },
     art::{
         calendar::{Graphs, today},
@@ -52,35 +57,29 @@ struct Example {
 }
 
 /// The page as it was last built, with the day of its demos and the origin in its links.
-static BUILT: Mutex<Option<(Date, String, Arc<Payload>)>> = Mutex::new(None);
+static BUILT: Mutex<Option<((Date, String), Arc<Payload>)>> = Mutex::new(None);
 
-/// The page that a form's query leads to. Without a form there is none.
-pub(in crate::app::http) fn destination(
-    app: &App,
-    request: &Parts,
-) -> Result<Option<String>, ServiceError> {
-    let (site, query) = (Site::new(app, &request.headers), Query::of(request));
-    if query.user.is_none() {
-        return Ok(None);
+pub(in crate::app::http) async fn home(visit: &Visit) -> Result<Response, ServiceError> {
+    let query = Query::of(&visit.request.uri);
+    if query.user.is_some() {
+        let path = Site::of(visit).path + &query.subject(&visit.app.sites)?.path();
+        return Ok(Redirect::to(&with_query(&path, &query.choices.query())).into_response());
     }
-    let path = format!("{}{}", site.path, query.subject(&app.sites)?.path());
-    Ok(Some(with_query(&path, &query.choices.query())))
+    let page = visit.build(("home", PAGE_COST), Wait::ANSWER, built_once).await?;
+    Ok(respond::payload(visit, &page, Caching::Revalidate))
 }
 
-pub(in crate::app::http) fn home(app: &App, request: &Parts) -> Result<Arc<Payload>, ServiceError> {
-    let site = &Site::new(app, &request.headers);
-    let today = today();
-    if let Some((day, origin, page)) = &*BUILT.lock()
-        && (*day, origin) == (today, &site.origin)
-    {
+fn built_once(site: Site) -> Result<Arc<Payload>, ServiceError> {
+    let key = (today(), site.origin.clone());
+    if let Some((_, page)) = BUILT.lock().as_ref().filter(|(built_for, _)| *built_for == key) {
         return Ok(Arc::clone(page));
     }
-    let page = Arc::new(build(app, site)?);
-    *BUILT.lock() = Some((today, site.origin.clone(), Arc::clone(&page)));
+    let page = Arc::new(build(&site)?);
+    *BUILT.lock() = Some((key, Arc::clone(&page)));
     Ok(page)
 }
 
-fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
+fn build(site: &Site) -> Result<Payload, ServiceError> {
     let (demo, graphs) = made_up(site, "")?;
     let people = graphs.people(&demo.options.span);
     let now = today().year();
@@ -97,7 +96,7 @@ fn build(app: &App, site: &Site) -> Result<Payload, ServiceError> {
     let yours = Embed { path: format!("{}/YOUR-LOGIN", site.path), ..demo.clone() };
     html(&HomePage {
         site,
-        people: site.people(app),
+        people: site.people(),
         card: made_up(site, "dark&message=quadlife")?.0.card(&graphs),
         player: player::settings(&demo, &people, false),
         narrow_player: player::settings(&made_up(site, "layout=split")?.0, &people, false),

@@ -15,12 +15,18 @@ mod snippets;
 mod unused;
 mod user;
 
+use std::time::Duration;
+
 use askama::Template;
 pub(super) use error::error;
-pub(super) use home::{destination, home};
-pub(super) use user::UserPage;
+pub(super) use home::home;
+pub(super) use site::Site;
+pub(super) use user::user;
 
 use crate::app::{cache::Payload, error::ServiceError};
+
+/// A guess at the time that any page takes.
+const PAGE_COST: Duration = Duration::from_millis(1);
 
 fn html(page: &impl Template) -> Result<Payload, ServiceError> {
     let html = page.render().map_err(|_| ServiceError::Internal)?;

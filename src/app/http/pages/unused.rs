@@ -31,7 +31,9 @@ pub(super) fn why_unused(
         let listed = options.source.with.iter().chain(&options.source.vs);
         let others = listed.filter_map(|name| Subject::parse(name, Forge::GitHub, sites).ok());
         let mut everyone = others.chain([subject.clone()]);
-        everyone.any(|person| person.account().is_some_and(|account| account.forge.has_times()))
+        everyone.any(|person| {
+            person.account().is_some_and(|account| account.forge.description().has_times)
+        })
     };
     let reason = match name {
         "year" if !subject.has_past_years() => {

@@ -4,9 +4,10 @@
 use std::time::Duration;
 
 use askama::Template;
-use axum::http::request::Parts;
+use axum::response::Response;
 
 use super::{
+    PAGE_COST,
     choices::{Choices, Query, Reading},
     embed::{Embed, Reader, with_query},
     field::Control,
@@ -21,8 +22,14 @@ use crate::{
     app::{
         cache::Payload,
         error::ServiceError,
-        forge::{Forge, Sites, Subject},
-        http::app::App,
+        forge::{Account, Forge, Subject},
+        gather::Gathered,
+        http::{
+            failure,
+            respond::{self, Caching},
+            visit::Visit,
+        },
+        limits::Wait,
     },
     art::{
         calendar::{Graph, Graphs},
@@ -34,7 +41,7 @@ use crate::{
 };
 
 /// All that a page is built from.
-pub(in crate::app::http) struct UserPage {
+struct UserPage {
     subject: Subject,
     query: Query,
     reading: Reading,
@@ -72,22 +79,31 @@ struct Heading {
     when_empty: Option<&'static str>,
 }
 
+/// A page that explains an error is sent with the first one's status and headers.
+pub(in crate::app::http) async fn user(
+    visit: &Visit,
+    subject: Subject,
+) -> Result<Response, ServiceError> {
+    let page = UserPage::gather(visit, subject).await?;
+    let (error, cost) = (page.errors.first().cloned(), ("page", page.guess_at_cost()));
+    let html = visit.build(cost, Wait::ANSWER, move |site| page.build(&site)).await?;
+    Ok(match error {
+        Some(error) => failure::response(visit, &error, &html),
+        None => respond::payload(visit, &html, Caching::Revalidate),
+    })
+}
+
 impl UserPage {
     /// Asks for the graphs again without each account or value that they fail on.
-    pub async fn gather<Gathering: Future<Output = Result<Graphs, ServiceError>>>(
-        request: &Parts,
-        subject: Subject,
-        sites: &Sites,
-        graphs_for: impl Fn(Options) -> Gathering,
-    ) -> Result<Self, ServiceError> {
-        let query = Query::of(request);
+    async fn gather(visit: &Visit, subject: Subject) -> Result<Self, ServiceError> {
+        let (query, sites) = (Query::of(&visit.request.uri), &visit.app.sites);
         let (mut usable, mut failures) = (query.choices.clone(), Vec::new());
         loop {
             let reading = usable.read(&subject, sites);
             let mut options = reading.options.clone();
             options.source.cachebust = query.fetches_again;
-            match graphs_for(options).await {
-                Ok(graphs) => {
+            match visit.gather(&subject, &options, Wait::CALENDARS).await {
+                Ok(Gathered { graphs, .. }) => {
                     let mistakes = reading.mistakes.iter().map(|mistake| mistake.clone().into());
                     let errors = mistakes.chain(failures).collect();
                     return Ok(Self { subject, query, reading, graphs, errors });
@@ -100,24 +116,19 @@ impl UserPage {
         }
     }
 
-    /// The first error that the page explains. The page is sent with its status and headers.
-    pub fn error(&self) -> Option<&ServiceError> {
-        self.errors.first()
-    }
-
     /// A contest's result and the card of a message are found by playing a round.
-    pub fn guess_at_cost(&self) -> Duration {
+    fn guess_at_cost(&self) -> Duration {
         let options = &self.reading.options;
         let plays = !self.graphs.vs.is_empty() || options.scene.message != Message::None;
         let generations = if plays { options.usual_frames() } else { 1 };
         let cell_steps = self.graphs.day_count() * generations;
-        Duration::from_millis(1) + Duration::from_nanos(30 * cell_steps as u64)
+        PAGE_COST + Duration::from_nanos(30 * cell_steps as u64)
     }
 
-    pub fn build(&self, app: &App, request: &Parts) -> Result<Payload, ServiceError> {
+    fn build(&self, site: &Site) -> Result<Payload, ServiceError> {
         let Self { subject, query, reading, graphs, errors } = self;
         let Reading { options, format, .. } = reading;
-        let (site, people) = (&Site::new(app, &request.headers), graphs.people(&options.span));
+        let (app, people) = (site.app, graphs.people(&options.span));
         let embed = &Embed::new(site, &subject.path(), options.clone(), *format).sized_for(&people);
         let choices = &query.choices;
         let of_errors = errors.iter().map(|error| Remark::of_error(error, choices, &app.sites));
@@ -129,24 +140,20 @@ impl UserPage {
         html(&Markup {
             site,
             name: subject.name(),
-            heading: heading(app, subject, &people, options),
+            heading: heading(site, subject, &people, options),
             embed,
             choices,
             remarks,
             card: embed.card(graphs),
             result: result(graphs, options),
             player: player::settings(embed, &people, query.opens_on_the_loop),
-            form: Form {
-                site,
-                sites: &app.sites,
-                subject,
-                choices,
-                reading,
-                remarks,
-                people: &people,
-            },
+            form: Form { site, subject, choices, reading, remarks, people: &people },
             rules: Rules { embed },
-            workflow: Workflow { repository: app.action_repository.as_deref(), subject, embed },
+            workflow: Workflow {
+                repository: app.settings.action_repository.as_deref(),
+                subject,
+                embed,
+            },
         })
     }
 }
@@ -158,12 +165,9 @@ impl Markup<'_> {
     }
 }
 
-fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) -> Heading {
-    let profile = match subject {
-        Subject::Demo(_) => None,
-        Subject::User(account) => {
-            Some((account.forge, app.sites.url(account.forge, &[account.login()]).into()))
-        }
+fn heading(site: &Site, subject: &Subject, people: &[Graph], options: &Options) -> Heading {
+    let profile = |account: &Account| {
+        (account.forge, site.app.sites.url(account.forge, &[account.login()]).into())
     };
     let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
     let is_alone = people.len() == 1 && options.source.with.is_empty();
@@ -176,7 +180,7 @@ fn heading(app: &App, subject: &Subject, people: &[Graph], options: &Options) ->
     Heading {
         title: if is_alone { subject.name().into() } else { names.join(" vs ") },
         summary: format!("{what}, {}", Graph::most_recent(people).span_in_words()),
-        profile,
+        profile: subject.account().map(profile),
         is_alone,
         when_empty: is_empty.then_some(if options.play.sparks {
             "This graph has no contributions, so all that moves comes from sparks. \

@@ -97,8 +97,7 @@ impl Commits {
         let names: Vec<&str> = ranked.iter().take(top.into()).map(|(name, _)| *name).collect();
         warn_of_aliases(&authors, &names);
         let rivals = ranked.iter().take(top.into()).map(|(name, commits)| graph(name, commits));
-        let mut rivals: Vec<Graph> = rivals.collect::<Result<_, _>>()?;
-        Ok(Graphs { own: rivals.remove(0), with: Vec::new(), vs: rivals })
+        Ok(Graphs::from_list(rivals.collect::<Result<_, _>>()?, 1))
     }
 
     fn check(&self, options: &Options) -> Result<(), WrongCall> {
