@@ -4,10 +4,10 @@
 use std::time::Duration;
 
 use super::{
-    accounts::{Accounts, Lack, Period, Want},
+    accounts::{Accounts, Period, Want},
     error::ServiceError,
-    forge::{Account, FetchError, Subject, Subjects, demo_years},
-    limits::{Client, Deadline},
+    forge::{Account, Subject, Subjects, demo_years},
+    limits::{Client, Requester},
 };
 use crate::art::{
     calendar::{Calendar, CalendarError, Graph, Graphs, MAX_CALENDARS, Zone, career_start, today},
@@ -27,8 +27,7 @@ pub(crate) struct Gathering<'a> {
     pub accounts: &'static Accounts,
     pub subjects: &'a Subjects,
     pub options: &'a Options,
-    pub client: Client,
-    pub deadline: Deadline,
+    pub requester: Requester,
 }
 
 impl Gathering<'_> {
@@ -43,19 +42,20 @@ impl Gathering<'_> {
         let period = years.range().map_or(Period::Rolling, Period::Years);
         let (graphs, fresh_for) = self.graphs(&mut wants, &period, &years).await?;
         if self.subjects.merged > 1 {
-            self.check_counts(&graphs[..self.subjects.merged])?;
+            check_counts(&graphs[..self.subjects.merged], &wants)?;
         }
         Ok(Gathered { graphs: Graphs::from_list(graphs, self.subjects.merged), fresh_for, wants })
     }
 
     fn want(&self, account: &Account) -> Want {
-        let needs_times =
-            account.forge.description().has_times && self.options.span.zone != Zone::Utc;
+        let Self { subjects, options, .. } = self;
+        let needs_times = account.forge.description().has_times && options.span.zone != Zone::Utc;
         // A merge, and a contest across forges, work out the levels from the counts.
-        let mut others = self.subjects.accounts();
-        let needs_counts =
-            self.subjects.merged > 1 || others.any(|other| other.forge != account.forge);
-        self.accounts.want(account, needs_times || needs_counts, self.options.source.cachebust)
+        let spans_forges = subjects.accounts().any(|other| other.forge != account.forge);
+        let mut want = self.accounts.want(account, options.source.cachebust);
+        want.needs_details = needs_times || subjects.merged > 1 || spans_forges;
+        want.is_one_of_several = options.source.years.is_career() || subjects.all.len() > 1;
+        want
     }
 
     /// The graphs of the first subjects, one for each want, and how long they are all fresh.
@@ -67,8 +67,7 @@ impl Gathering<'_> {
     ) -> Result<(Vec<Graph>, Duration), ServiceError> {
         wants.iter_mut().flatten().for_each(|want| want.period = period.clone());
         let real: Vec<Want> = wants.iter().flatten().cloned().collect();
-        let found = self.accounts.get(&real, self.client, self.deadline).await;
-        let found = found.map_err(|lack| self.explain(lack))?;
+        let found = self.accounts.get(&real, self.requester).await?;
         let fresh_for = found.iter().flatten().map(|(_, fresh_for)| *fresh_for).min();
         let mut found =
             found.into_iter().map(|years| years.into_iter().map(|(year, _)| year).collect());
@@ -107,26 +106,13 @@ impl Gathering<'_> {
         }
         Ok(Years::Range(first..=this_year))
     }
+}
 
-    fn check_counts(&self, merged: &[Graph]) -> Result<(), ServiceError> {
-        let lacks_counts =
-            |(graph, _): &(&Graph, _)| graph.years.iter().any(|year| !year.has_counts());
-        let lacking = merged.iter().zip(&self.subjects.all).find(lacks_counts);
-        let Some((_, Subject::User(account))) = lacking else { return Ok(()) };
-        let flaw = CalendarError("it has no counts, which merging needs".into());
-        let cause = ServiceError::Fetch(account.clone(), flaw.into());
-        Err(self.explain(Lack { account: account.clone(), year: None, cause }))
-    }
-
-    /// Where there are several calendars, the error says which one it is about.
-    fn explain(&self, Lack { account, year, cause }: Lack) -> ServiceError {
-        let is_alone = !self.options.source.years.is_career() && self.subjects.all.len() == 1;
-        if is_alone || matches!(cause, ServiceError::Fetch(_, FetchError::NotFound)) {
-            return cause;
-        }
-        let which = year.map_or(account.to_string(), |year| format!("{account} in {year}"));
-        ServiceError::Lacking { which, cause: Box::new(cause) }
-    }
+fn check_counts(merged: &[Graph], wants: &[Option<Want>]) -> Result<(), ServiceError> {
+    let lacking = merged.iter().position(|graph| graph.years.iter().any(|year| !year.has_counts()));
+    let Some(want) = lacking.and_then(|index| wants[index].as_ref()) else { return Ok(()) };
+    let flaw = CalendarError("it has no counts, which merging needs".into());
+    Err(want.explain(None, ServiceError::Fetch(want.account.clone(), flaw.into())))
 }
 
 impl Gathered {

@@ -49,13 +49,16 @@ impl Log {
     }
 }
 
+fn count_if_lost<E>(line: Result<(), E>) {
+    METRICS.lost_log_lines.inc_by(line.is_err().into());
+}
+
 /// The subscriber writes each line in one call.
 impl Write for &Log {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let (copy, count_if) =
-            (line.to_vec(), |is_lost: bool| METRICS.lost_log_lines.inc_by(is_lost.into()));
-        let write = move || _ = count_if(io::stderr().write_all(&copy).is_err());
-        count_if(self.0.try_send(Box::new(write)).is_err());
+        let copy = line.to_vec();
+        let write = move || count_if_lost(io::stderr().write_all(&copy));
+        count_if_lost(self.0.try_send(Box::new(write)));
         Ok(line.len())
     }
 

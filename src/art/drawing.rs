@@ -16,9 +16,8 @@ use super::{
     },
     frame::Frame,
     options::{Excerpt, Options},
-    picture::{Geometry, Look, Picture, Size, notice, unprintable},
+    picture::{Geometry, Look, Picture, Size, notice},
     scene::{Layout, Scene, SceneOptions},
-    spelling::named,
     timeline::{Play, Timeline},
 };
 
@@ -57,32 +56,6 @@ pub(crate) fn stage(graphs: &Graphs, options: &Options, format: Format) -> (Arc<
     let scene = scene(&graphs.people(&options.span), options);
     let picture = Picture::of(&scene, &options.look_in(format));
     (Arc::new(scene), picture)
-}
-
-/// A sentence on each place where a picture cannot say what it was given.
-pub(crate) fn warnings(graphs: &Graphs, options: &Options, format: Format) -> Vec<String> {
-    let people = graphs.people(&options.span);
-    let unspelt = options.scene.wording(&people).left_unspelt(&options.scene.message);
-    let mut unprinted = Vec::new();
-    // An SVG is set in its reader's fonts.
-    if matches!(format, Format::Gif | Format::Png) {
-        let Scene { caption, contestants, .. } = scene(&people, options);
-        unprinted.extend(caption.iter().chain(&contestants).flat_map(|text| unprintable(text)));
-    }
-    let places = [
-        (unspelt, "The message leaves out what cells cannot spell"),
-        (unprinted, "Only an SVG can show these characters, so they are romanised or left out"),
-    ];
-    let sentence = |(mut characters, what): (Vec<char>, &str)| {
-        characters.sort_unstable();
-        characters.dedup();
-        let names: Vec<String> = characters.into_iter().map(named).collect();
-        (!names.is_empty()).then(|| format!("{what}: {}", names.join(", ")))
-    };
-    let misspelt = options.scene.message.unknown_placeholder().map(|word| {
-        format!("The message spells {word} as it stands: only {{name}} and {{total}} are filled in")
-    });
-    places.into_iter().filter_map(sentence).chain(misspelt).collect()
 }
 
 /// One file, yet to be drawn. It holds only what changes the file's bytes, so it is a cache key.

@@ -12,3 +12,6 @@ pub(crate) mod picture;
 pub(crate) mod scene;
 pub(crate) mod spelling;
 pub(crate) mod timeline;
+mod warnings;
+
+pub(crate) use warnings::warnings;

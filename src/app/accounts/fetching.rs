@@ -1,15 +1,15 @@
 //! Fetches that have been admitted. Each account's run in a task that outlives their request.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use tokio::time::{Instant, timeout_at};
 use tracing::Instrument;
 
-use super::{Accounts, Want, record::Stored};
+use super::{Accounts, Passes, Want, record::Stored};
 use crate::app::{
-    forge::{FetchError, Forge, Part, Pass, Verdict},
+    forge::{FetchError, Part, Pass, Verdict},
     limits::Client,
     metrics::METRICS,
 };
@@ -27,14 +27,9 @@ struct Fetch {
 
 impl Accounts {
     /// Begins to fetch what the wants still lack, as far as there are passes.
-    pub(super) fn begin(
-        &'static self,
-        wants: &[Want],
-        mut passes: HashMap<Forge, Vec<Pass>>,
-        client: Client,
-    ) {
+    pub(super) fn begin(&'static self, wants: &[Want], mut passes: Passes, client: Client) {
         for want in wants {
-            let (passes, mut parts) = (passes.entry(want.account.forge).or_default(), Vec::new());
+            let (passes, mut parts) = (&mut passes[want.account.forge as usize], Vec::new());
             want.record.send_modify(|record| {
                 parts = want.lacking(record);
                 parts.truncate(passes.len());

@@ -8,7 +8,7 @@ mod record;
 mod redis;
 mod want;
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use futures_util::future::{select_all, try_join_all};
 use moka::sync::Cache;
@@ -22,14 +22,17 @@ use self::{
 };
 use super::{
     error::ServiceError,
-    forge::{Account, FETCH_TIME, FetchError, Forge, Forges, Part, Pass, Requester},
-    limits::{Budget, Client, Deadline, MissLimit, Share},
+    forge::{Account, FetchError, Forge, Forges, Part, Pass},
+    limits::{Budget, Client, MissLimit, Requester, Share, Wait},
     metrics::METRICS,
 };
 use crate::art::calendar::Activity;
 
 /// How often an account may be fetched for `cachebust`, and for streams that are about to replay.
 const MINUTE: Duration = Duration::from_secs(60);
+
+/// Each forge's.
+type Passes = Vec<Vec<Pass>>;
 
 pub(crate) struct Accounts {
     forges: Forges,
@@ -39,13 +42,6 @@ pub(crate) struct Accounts {
     /// Those without a calendar are kept apart, so that unknown names push no calendars out.
     strangers: Cache<Account, watch::Sender<Record>>,
     misses: MissLimit,
-}
-
-/// Why a request did not get a calendar.
-pub(crate) struct Lack {
-    pub account: Account,
-    pub year: Option<i16>,
-    pub cause: ServiceError,
 }
 
 impl Accounts {
@@ -63,8 +59,8 @@ impl Accounts {
         Box::leak(Box::new(Self { forges, redis, ttl, known, strangers, misses }))
     }
 
-    /// A want for the last 12 months, which the caller may change.
-    pub fn want(&self, account: &Account, needs_details: bool, asks_cachebust: bool) -> Want {
+    /// A want for the last 12 months of this account alone, which the caller may change.
+    pub fn want(&self, account: &Account, asks_cachebust: bool) -> Want {
         let record = self.known.get(account);
         let record =
             record.unwrap_or_else(|| self.strangers.get_with_by_ref(account, <_>::default));
@@ -73,7 +69,8 @@ impl Accounts {
             is_cachebust: asks_cachebust && once_a_minute(&record, |r| &mut r.last_cachebust),
             record,
             period: Period::Rolling,
-            needs_details,
+            needs_details: false,
+            is_one_of_several: false,
             since: Instant::now(),
         }
     }
@@ -82,38 +79,26 @@ impl Accounts {
     pub async fn get(
         &'static self,
         wants: &[Want],
-        client: Client,
-        deadline: Deadline,
-    ) -> Result<Vec<Vec<Found>>, Lack> {
+        requester: Requester,
+    ) -> Result<Vec<Vec<Found>>, ServiceError> {
         let is_hit = !any_lacks(wants) && worth_waiting_until(wants).is_none();
         let mut refusal = None;
         if !is_hit {
             // Boxed, so that a cache hit does not carry this future's size.
-            let updating = Box::pin(self.update(wants, client, deadline));
-            refusal = deadline.wait(updating).await.and_then(Result::err);
+            let updating = Box::pin(self.update(wants, requester));
+            refusal = requester.wait(updating).await.and_then(Result::err);
         }
         let result = if is_hit { "hit" } else { "miss" };
-        self.read(wants, refusal, client, result)
-            .inspect_err(|_| METRICS.looked_up("calendar", result))
-    }
-
-    /// Takes what is in memory. A forge's own error says more than a fetch that has yet to end.
-    fn read(
-        &self,
-        wants: &[Want],
-        refusal: Option<FetchError>,
-        client: Client,
-        result: &'static str,
-    ) -> Result<Vec<Vec<Found>>, Lack> {
         let lack = |want: &Want, year, error| {
-            let account = want.account.clone();
-            let cause = match (error, self.misses.exceeded_for(client)) {
-                (None, _) => ServiceError::StillFetching(account.clone()),
+            METRICS.looked_up("calendar", result);
+            let cause = match (error, self.misses.exceeded_for(requester.client)) {
+                (None, _) => ServiceError::StillFetching(want.account.clone()),
                 (Some(FetchError::Busy), Some(left)) => ServiceError::TooManyMisses(left),
-                (Some(error), _) => ServiceError::Fetch(account.clone(), error),
+                (Some(error), _) => ServiceError::Fetch(want.account.clone(), error),
             };
-            Lack { account, year, cause }
+            want.explain(year, cause)
         };
+        // A forge's own error says more than a fetch that has yet to end.
         if let Some((want, (year, error))) = first_failure(wants) {
             return Err(lack(want, year, Some(error)));
         }
@@ -123,8 +108,8 @@ impl Accounts {
                 Status::Fetching(_) => lack(want, year, None),
                 _ => lack(want, year, refusal.clone().or(Some(FetchError::Busy))),
             })?;
-            METRICS
-                .looked_up("calendar", if let Status::Fresh = status { result } else { "stale" });
+            let is_fresh = matches!(status, Status::Fresh);
+            METRICS.looked_up("calendar", if is_fresh { result } else { "stale" });
             Ok(found)
         };
         let calendars = |want: &Want| {
@@ -135,12 +120,7 @@ impl Accounts {
     }
 
     /// Ends when waiting would bring no more. The error is a gate's refusal.
-    async fn update(
-        &'static self,
-        wants: &[Want],
-        client: Client,
-        deadline: Deadline,
-    ) -> Result<(), FetchError> {
+    async fn update(&'static self, wants: &[Want], requester: Requester) -> Result<(), FetchError> {
         // It goes round again if a list of years, or a low rate, leaves more to fetch.
         loop {
             self.load_from_redis(wants).await;
@@ -148,8 +128,8 @@ impl Accounts {
                 biased;
                 // Others may begin the same fetches meanwhile.
                 () = watch_while(wants, || any_lacks(wants).then(|| Instant::now() + MINUTE)) => Ok(()),
-                passes = self.admit(wants, client, deadline) => {
-                    passes.map(|passes| self.begin(wants, passes, client))
+                passes = self.admit(wants, requester) => {
+                    passes.map(|passes| self.begin(wants, passes, requester.client))
                 }
             };
             watch_while(wants, || worth_waiting_until(wants)).await;
@@ -159,29 +139,22 @@ impl Accounts {
         }
     }
 
-    /// Passes for all that the wants lack, by forge.
-    async fn admit(
-        &self,
-        wants: &[Want],
-        client: Client,
-        deadline: Deadline,
-    ) -> Result<HashMap<Forge, Vec<Pass>>, FetchError> {
-        let mut counts = HashMap::<Forge, usize>::new();
-        for want in wants {
-            *counts.entry(want.account.forge).or_default() +=
-                want.lacking(&want.record.borrow()).len();
-        }
+    /// Passes for all that the wants lack, in the order of [`Forge::ALL`].
+    async fn admit(&self, wants: &[Want], requester: Requester) -> Result<Passes, FetchError> {
         let has_new_name = wants.iter().any(|want| !want.record.borrow().has_calendar());
-        let behind_others = has_new_name && self.misses.exceeded_for(client).is_some();
-        let deadline = match wants.iter().all(Want::can_do_without) {
-            true => deadline.within(STALE_WAIT),
-            false => deadline,
+        let is_over_limit = has_new_name && self.misses.exceeded_for(requester.client).is_some();
+        let mut requester = requester.behind_others_if(is_over_limit);
+        if wants.iter().all(Want::can_do_without) {
+            requester = requester.within(STALE_WAIT);
+        }
+        let admit = async |forge| {
+            let of_forge = wants.iter().filter(|want| want.account.forge == forge);
+            match of_forge.map(|want| want.lacking(&want.record.borrow()).len()).sum() {
+                0 => Ok(Vec::new()),
+                count => self.forges.admit(forge, count, requester).await,
+            }
         };
-        let requester = Requester { client, behind_others, deadline };
-        let admit =
-            async |(forge, count)| Ok((forge, self.forges.admit(forge, count, requester).await?));
-        let forges = counts.into_iter().filter(|(_, count)| *count > 0);
-        try_join_all(forges.map(admit)).await.map(HashMap::from_iter)
+        try_join_all(Forge::ALL.map(admit)).await
     }
 
     /// For a stream that is about to replay: what is in memory now. If that is old, a fetch starts.
@@ -189,10 +162,8 @@ impl Accounts {
         let want = Want { since: Instant::now(), is_cachebust: false, ..want.clone() };
         let (wants, record) = ([want.clone()], &want.record);
         if any_lacks(&wants) && once_a_minute(record, |record| &mut record.last_refresh) {
-            tokio::spawn(async move {
-                let deadline = Deadline::after(FETCH_TIME);
-                deadline.wait(self.update(&wants, client, deadline)).await
-            });
+            let requester = Requester::new(client, Instant::now(), Wait::CALENDARS_FOR_STREAM);
+            tokio::spawn(async move { requester.wait(self.update(&wants, requester)).await });
         }
         let record = record.borrow();
         want.years(&record).into_iter().map(|year| Some(want.found(&record, year)?.0)).collect()

@@ -6,7 +6,10 @@ use tokio::{sync::watch, time::Instant};
 
 use super::record::{MISSING_FOR, Record};
 use crate::{
-    app::forge::{Account, Content, FETCH_TIME, FetchError, Part},
+    app::{
+        error::ServiceError,
+        forge::{Account, Content, FETCH_TIME, FetchError, Part},
+    },
     art::calendar::{Activity, career_start},
 };
 
@@ -31,7 +34,9 @@ pub(crate) struct Want {
     pub(super) record: watch::Sender<Record>,
     pub period: Period,
     /// Only calendars with counts and times will do, as far as the forge has them.
-    pub(super) needs_details: bool,
+    pub needs_details: bool,
+    /// Whether the picture has other calendars, so that an error must say which it is about.
+    pub is_one_of_several: bool,
     /// What is fetched after this is new enough, however short its freshness.
     pub(super) since: Instant,
     /// Nothing older than `since` is new enough.
@@ -51,6 +56,15 @@ pub(super) enum Status {
 }
 
 impl Want {
+    pub fn explain(&self, year: Option<i16>, cause: ServiceError) -> ServiceError {
+        if !self.is_one_of_several || matches!(cause, ServiceError::Fetch(_, FetchError::NotFound))
+        {
+            return cause;
+        }
+        let in_year = year.map(|year| format!(" in {year}")).unwrap_or_default();
+        ServiceError::Lacking { which: format!("{}{in_year}", self.account), cause: cause.into() }
+    }
+
     /// The calendars that it comes to, as far as is known now, oldest first.
     pub(super) fn years(&self, record: &Record) -> Vec<Option<i16>> {
         let years = match (&self.period, record.year_list()) {

@@ -16,8 +16,13 @@ use crate::{
         metrics::METRICS,
     },
     art::{
-        calendar::Graphs, drawing, format::Format, frame::Shade, options::Options,
-        picture::Picture, scene::Scene,
+        calendar::Graphs,
+        drawing,
+        format::{Format, text::TextPicture},
+        frame::Shade,
+        options::Options,
+        picture::Picture,
+        scene::Scene,
     },
 };
 
@@ -43,11 +48,19 @@ pub(crate) struct Stage {
     pub scene: Arc<Scene>,
     pub picture: Picture,
     pub transport: Transport,
+    /// The picture in characters, for [`Transport::Text`].
+    pub text: Option<Box<TextPicture>>,
     key: u64,
     last_joined: Mutex<Option<Instant>>,
 }
 
 impl Stage {
+    /// Whether every frame is a whole picture, and not just what has changed.
+    pub fn has_whole_frames(&self) -> bool {
+        self.transport == Transport::Multipart
+            || (self.text.is_none() && self.picture.colours.has_holes())
+    }
+
     /// Notes a viewer who starts now. True if they follow another closely.
     pub fn join(&self) -> bool {
         let before = self.last_joined.lock().replace(Instant::now());
@@ -72,12 +85,14 @@ impl Frames {
 
     /// The stage that another viewer holds who is sent the same frames, or else a new one.
     pub fn stage(&self, graphs: &Graphs, options: &Options, transport: Transport) -> Arc<Stage> {
-        let format = if transport == Transport::Text { Format::Text } else { Format::Gif };
+        let is_text = transport == Transport::Text;
+        let format = if is_text { Format::Text } else { Format::Gif };
         let (scene, picture) = drawing::stage(graphs, options, format);
         let key = digest((&scene, &picture, &options.play, transport));
         self.stages.get(&key).and_then(|held| held.upgrade()).unwrap_or_else(|| {
-            let stage =
-                Arc::new(Stage { scene, picture, transport, key, last_joined: None.into() });
+            let text = is_text.then(|| TextPicture::standard(&scene, picture.clone()).into());
+            let last_joined = Mutex::default();
+            let stage = Arc::new(Stage { scene, picture, transport, text, key, last_joined });
             self.stages.insert(key, Arc::downgrade(&stage));
             stage
         })

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     app::{
         error::ServiceError,
-        limits::{Budget, Client, Deadline, Share, Work, Workers, digest},
+        limits::{Budget, Requester, Share, Work, Workers, digest},
         metrics::{Limit, METRICS},
     },
     art::{
@@ -34,9 +34,6 @@ pub(crate) struct ImageRequest<'a> {
     pub graphs: &'a Graphs,
     pub options: &'a Options,
     pub format: Format,
-    pub client: Client,
-    /// Whether something cheaper can be sent in its place, so that other work goes first.
-    pub has_substitute: bool,
 }
 
 pub(crate) struct Images {
@@ -56,43 +53,39 @@ impl Images {
         Self { images, recent: budget.cache(Share::Small, RECENT, |_, _| 0), errors, workers }
     }
 
-    pub async fn get(&self, request: ImageRequest<'_>, deadline: Deadline) -> Outcome {
+    pub async fn get(&self, request: ImageRequest<'_>, requester: Requester) -> Outcome {
         let asked = digest((request.graphs, request.options, request.format));
         if let Some(image) = self.recent.get(&asked).and_then(|key| self.images.cached(key)) {
             METRICS.looked_up("image", "hit");
             return Ok(image);
         }
         // Boxed, so that a cache hit does not carry this future's size.
-        Box::pin(self.draw(asked, request, deadline)).await
+        Box::pin(self.draw(asked, request, requester)).await
     }
 
     /// For a viewer without a seat: the finite game if no other work needs the time until the first
     /// deadline, or else the graph alone by the second.
-    pub async fn game_or_graph(&self, game: ImageRequest<'_>, deadlines: [Deadline; 2]) -> Outcome {
-        match self.get(ImageRequest { has_substitute: true, ..game }, deadlines[0]).await {
+    pub async fn game_or_graph(&self, game: ImageRequest<'_>, waits: [Requester; 2]) -> Outcome {
+        match self.get(game, waits[0].behind_others_if(true)).await {
             Err(ServiceError::Overloaded) => {
                 let mut one_frame = game.options.clone();
                 one_frame.delivery.frames = Some(1);
-                self.get(ImageRequest { options: &one_frame, ..game }, deadlines[1]).await
+                self.get(ImageRequest { options: &one_frame, ..game }, waits[1]).await
             }
             image => image,
         }
     }
 
-    async fn draw(&self, asked: u64, request: ImageRequest<'_>, deadline: Deadline) -> Outcome {
-        let ImageRequest { graphs, options, format, client, has_substitute } = request;
-        let work = |name, guess| {
-            let mut work = Work::new(name, options.style, guess, client);
-            work.behind_others = has_substitute;
-            work
-        };
+    async fn draw(&self, asked: u64, request: ImageRequest<'_>, requester: Requester) -> Outcome {
+        let ImageRequest { graphs, options, format } = request;
+        let work = |name, guess| Work::new(name, options.style, guess);
         let layout = work("layout", Duration::from_nanos(300) * graphs.day_count() as u32);
         let (graphs, options) = (graphs.clone(), options.clone());
         let lay_out = move || {
             let drawing = Drawing::new(&graphs, &options, format);
             (digest(&drawing), drawing)
         };
-        let (key, drawing) = self.workers.run(layout, deadline, lay_out).await?;
+        let (key, drawing) = self.workers.run(layout, requester, lay_out).await?;
         self.recent.insert(asked, key);
         METRICS.looked_up("image", self.images.cached(key).map_or("miss", |_| "hit"));
 
@@ -101,7 +94,7 @@ impl Images {
             METRICS.renders.inc();
             Payload::new(format.content_type(), drawing.render())
         };
-        self.images.get(key, render, deadline, draw).await
+        self.images.get(key, render, requester, draw).await
     }
 
     /// The error with its message if there is time, or else with its heading only.
@@ -110,8 +103,7 @@ impl Images {
         error: &ServiceError,
         look: Look,
         format: Format,
-        client: Client,
-        deadline: Deadline,
+        requester: Requester,
     ) -> Outcome {
         let kind = error.kind();
         let image = |message: String, look: Look| {
@@ -125,16 +117,16 @@ impl Images {
         if !matches!(format, Format::Gif | Format::Png) {
             return Ok(draw().into());
         }
-        let work = Work::new("error", format, guess, client);
-        let briefly = deadline.within(LONGEST_WAIT_FOR_ERROR);
+        let work = Work::new("error", format, guess);
+        let briefly = requester.within(LONGEST_WAIT_FOR_ERROR);
         if let Ok(payload) = self.errors.get(key, work, briefly, draw).await {
             return Ok(payload);
         }
         METRICS.refused(Limit::ErrorImage);
         // Everybody shares it, so only the first few wait at all.
         let (key, draw) = image(NO_DETAILS.into(), Look::default());
-        let work = Work::new("plain error", format, Duration::from_millis(1), Client::LOCAL);
-        self.errors.get(key, work, Deadline::after(Duration::from_secs(10)), draw).await
+        let work = Work::new("plain error", format, Duration::from_millis(1));
+        self.errors.get(key, work, Requester::local(Duration::from_secs(10)), draw).await
     }
 
     pub fn bytes(&self) -> u64 {
@@ -160,18 +152,13 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_viewer_without_a_seat_gets_the_graph_alone_if_there_is_no_time_for_the_game() {
-        let (images, client) = (images(), Client::LOCAL);
+        let images = images();
         let graphs = &Subject::Demo(0).graph(demo_years(0, &Years::Rolling)).into();
         let options = &Options::from_query("seed&scale=4").unwrap();
         let frames = async || {
-            let game = ImageRequest {
-                graphs,
-                options,
-                format: Format::Gif,
-                client,
-                has_substitute: false,
-            };
-            let image = images.game_or_graph(game, [SECOND, 2 * SECOND].map(Deadline::after)).await;
+            let game = ImageRequest { graphs, options, format: Format::Gif };
+            let image =
+                images.game_or_graph(game, [SECOND, 2 * SECOND].map(Requester::local)).await;
             let bytes = image.unwrap().plain.bytes.clone();
             gif::Decoder::new(&bytes[..]).unwrap().into_iter().count()
         };
@@ -186,8 +173,8 @@ mod tests {
         let images = images();
         let image = async |query| {
             let error = Options::from_query(query).unwrap_err().into();
-            let (look, deadline) = (Look::default(), Deadline::after(SECOND));
-            images.error(&error, look, Format::Gif, Client::LOCAL, deadline).await.unwrap()
+            let (look, requester) = (Look::default(), Requester::local(SECOND));
+            images.error(&error, look, Format::Gif, requester).await.unwrap()
         };
         let drawn = image("scale=7").await;
         let quick_threads = images.workers.occupy(Duration::ZERO).await;

@@ -10,7 +10,7 @@ use tracing::Instrument;
 use super::payload::Payload;
 use crate::app::{
     error::ServiceError,
-    limits::{Budget, Deadline, Share, Work, Workers},
+    limits::{Budget, Requester, Share, Work, Workers},
 };
 
 const LIFETIME: Duration = Duration::from_secs(86_400);
@@ -44,7 +44,7 @@ impl Payloads {
         &self,
         key: u64,
         work: Work,
-        deadline: Deadline,
+        requester: Requester,
         make: impl FnOnce() -> Payload + Send + 'static,
     ) -> Outcome {
         // In this order, since a payload is stored before its entry in `wanted` goes.
@@ -56,14 +56,14 @@ impl Payloads {
         tokio::select! {
             biased;
             _ = begun.wait() => {}
-            worker = self.workers.admit(work, deadline) => {
+            worker = self.workers.admit(work, requester) => {
                 let making = self.clone().keep(key, worker?.run(make)).boxed().shared();
                 if begun.set(making.clone()).is_ok() {
                     tokio::spawn(making.in_current_span());
                 }
             }
         }
-        deadline.wait(begun.wait().await.clone()).await.unwrap_or(Err(ServiceError::Overloaded))
+        requester.wait(begun.wait().await.clone()).await.unwrap_or(Err(ServiceError::Overloaded))
     }
 
     async fn keep(
@@ -89,14 +89,13 @@ impl Payloads {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::limits::Client;
 
     const SECOND: Duration = Duration::from_secs(1);
 
     async fn get(payloads: &Payloads, text: &'static str, within: Duration) -> Outcome {
-        let work = Work::new("text", (), Duration::from_millis(1), Client::LOCAL);
+        let work = Work::new("text", (), Duration::from_millis(1));
         let make = move || Payload::new("text/plain", text.into());
-        payloads.get(1, work, Deadline::after(within), make).await
+        payloads.get(1, work, Requester::local(within), make).await
     }
 
     #[tokio::test(start_paused = true)]

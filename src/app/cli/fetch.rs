@@ -10,7 +10,7 @@ use crate::{
         accounts::Accounts,
         forge::{FETCH_LOG, Forges, Subjects},
         gather::Gathering,
-        limits::{Budget, Client, Deadline, Workers},
+        limits::{Budget, Requester, Workers},
         settings::ForgeSettings,
     },
     art::{calendar::Graphs, options::Options},
@@ -35,8 +35,8 @@ pub(super) fn graphs(
 
     let accounts =
         Accounts::new(Forges::new(settings, Some(0), Workers::new())?, None, PATIENCE, MEMORY);
-    let (client, deadline) = (Client::LOCAL, Deadline::after(PATIENCE));
-    let gathering = Gathering { accounts, subjects, options, client, deadline };
+    let gathering =
+        Gathering { accounts, subjects, options, requester: Requester::local(PATIENCE) };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let gathered = runtime.block_on(gathering.everyone());
     // Nobody is waiting for a DNS look-up that is still running.

@@ -35,6 +35,7 @@ fn flag(parameter: &Parameter) -> Arg {
         Arg::new(parameter.name).long(parameter.name.replace('_', "-")).action(ArgAction::Append);
     // As in `--tz -3:30` and `--vs -/demo`.
     let taking = |name| flag.clone().value_name(name).allow_hyphen_values(true);
+    let default = Some(parameter.value(&Options::default())).filter(|value| !value.is_empty());
     let (flag, takes) = match parameter.kind {
         Kind::Switch(_) => {
             let flag = flag.value_name("BOOL").num_args(0..=1).require_equals(true);
@@ -44,14 +45,13 @@ fn flag(parameter: &Parameter) -> Arg {
         Kind::Number(least, most, _) => (taking("N"), Some(format!("{least} to {most}"))),
         Kind::Probability(_) => (taking("P"), Some("0 to 1".into())),
         Kind::Word(words, _) => (taking("NAME"), Some(words().join(", "))),
-        // As a switch does, it can stand without a value.
-        Kind::Text(..) if parameter.name == "message" => {
+        // A text that is off by default is a switch too, and can stand without a value.
+        Kind::Text(..) if default.as_deref() == Some("false") => {
             (flag.value_name("TEXT").num_args(0..=1).default_missing_value("true"), None)
         }
         Kind::Text(example, _) => (taking("VALUE"), Some(format!("such as {example}"))),
         Kind::Accounts(_) => (taking("ACCOUNT"), Some("may be repeated".into())),
     };
-    let default = Some(parameter.value(&Options::default())).filter(|value| !value.is_empty());
     let notes: Vec<_> = takes.into_iter().chain(default.map(|v| format!("default: {v}"))).collect();
     if notes.is_empty() {
         return flag.help(parameter.help);

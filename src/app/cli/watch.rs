@@ -17,6 +17,7 @@ use crate::art::{
     picture::Picture,
     scene::Scene,
     timeline::Timeline,
+    warnings,
 };
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ impl Watch {
     pub fn execute(self) -> anyhow::Result<()> {
         let options = &self.flags.options;
         let graphs = self.source.graphs(options)?;
-        for warning in drawing::warnings(&graphs, options, Format::Text) {
+        for warning in warnings(&graphs, options, Format::Text) {
             eprintln!("warning: {warning}.");
         }
         let (scene, picture) = drawing::stage(&graphs, options, Format::Text);

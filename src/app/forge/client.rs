@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
-    Account, Content, FetchError, Forge, Part, Pass, Requester, Verdict,
+    Account, Content, FetchError, Forge, Part, Pass, Verdict,
     gate::Gate,
     github::{graphql, page},
     pause::Pause,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     app::{
-        limits::{Client, Deadline, Work, Workers},
+        limits::{Requester, Work, Workers},
         metrics::METRICS,
         settings::ForgeSettings,
     },
@@ -29,6 +29,7 @@ const PAGE_HEAD_START: Duration = Duration::from_millis(1500);
 /// The target of the log line that each attempt gives.
 pub(crate) const FETCH_LOG: &str = "quadlife::fetches";
 
+const API: &str = "graphql";
 const PARSING_A_BYTE: Duration = Duration::from_nanos(20);
 
 pub(crate) struct Forges {
@@ -40,11 +41,6 @@ pub(crate) struct Forges {
     workers: &'static Workers,
 }
 
-/// For a fetch that follows from one that was admitted, on nobody's behalf.
-fn follow_up() -> Requester {
-    Requester { client: Client::LOCAL, behind_others: false, deadline: Deadline::after(FETCH_TIME) }
-}
-
 impl Forges {
     /// `rate` is fetches a second, in place of each forge's own.
     pub fn new(
@@ -52,8 +48,9 @@ impl Forges {
         rate: Option<u32>,
         workers: &'static Workers,
     ) -> anyhow::Result<Self> {
-        let gate = |forge: Forge| Gate::new(rate.unwrap_or(forge.description().fetches_a_second));
-        let (gates, api_gate) = (Forge::ALL.map(gate), gate(Forge::GitHub));
+        let rate = |forge: Forge| rate.unwrap_or(forge.description().fetches_a_second);
+        let gates = Forge::ALL.map(|forge| Gate::new(forge.slug(), rate(forge)));
+        let api_gate = Gate::new(API, rate(Forge::GitHub));
         Ok(Self { requests: Requests::new(settings)?, gates, api_gate, workers })
     }
 
@@ -69,13 +66,10 @@ impl Forges {
         requester: Requester,
     ) -> Result<Vec<Pass>, FetchError> {
         let is_paused = self.gate(forge).health.lock().check().is_err();
-        let (source, gate) = match is_paused && self.requests.has_api(forge) {
-            true => ("graphql", &self.api_gate),
-            false => (forge.slug(), self.gate(forge)),
-        };
-        gate.admit(count, requester)
-            .await
-            .inspect_err(|error| METRICS.fetched(source, error.code()))
+        let by_api = is_paused && self.requests.has_api(forge);
+        let gate = if by_api { &self.api_gate } else { self.gate(forge) };
+        let passes = gate.admit(count, requester).await;
+        passes.inspect_err(|error| METRICS.fetched(gate.source, error.code()))
     }
 
     /// Notes an account whose calendar came from another replica.
@@ -92,7 +86,7 @@ impl Forges {
         let health = &self.gate(account.forge).health;
         let mut next = was_known.then(|| health.lock().vanished(account)).flatten();
         while let Some(witness) = next {
-            let pass = self.admit(witness.forge, 1, follow_up()).await?.remove(0);
+            let pass = self.admit(witness.forge, 1, Requester::local(FETCH_TIME)).await?.remove(0);
             next = match self.fetch(&witness, Part::Calendar(None), pass).await {
                 Ok(_) => return Ok(Verdict::Deleted),
                 Err(FetchError::NotFound) => health.lock().vanished(&witness),
@@ -111,12 +105,13 @@ impl Forges {
     ) -> Result<Content, FetchError> {
         let deadline = Instant::now() + FETCH_TIME;
         let attempt = |pass| self.attempt(account, part, pass, deadline);
-        if !self.requests.has_api(account.forge) || self.is_for_api(&pass) {
+        if !self.requests.has_api(account.forge) || pass.gate.source == API {
             return attempt(pass).await;
         }
         let mut public = pin!(attempt(pass));
-        let api =
-            pin!(async { attempt(self.api_gate.admit(1, follow_up()).await?.remove(0)).await });
+        let api = pin!(async {
+            attempt(self.api_gate.admit(1, Requester::local(FETCH_TIME)).await?.remove(0)).await
+        });
         let (public_error, api) = match timeout(PAGE_HEAD_START, &mut public).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(error)) => (error, api),
@@ -139,10 +134,6 @@ impl Forges {
         }
     }
 
-    fn is_for_api(&self, pass: &Pass) -> bool {
-        Arc::ptr_eq(&pass.gate, &self.api_gate)
-    }
-
     /// Asks the address that the pass is for, and tells its gate, the metrics and the log how it went.
     async fn attempt(
         &self,
@@ -152,26 +143,22 @@ impl Forges {
         deadline: Instant,
     ) -> Result<Content, FetchError> {
         pass.spend()?;
-        let (forge, of_api) = (account.forge, self.is_for_api(&pass));
-        let source = match part {
-            _ if of_api => "graphql",
-            Part::YearList => "years",
-            Part::Calendar(_) => forge.slug(),
-        };
+        let (forge, of_api) = (account.forge, pass.gate.source == API);
+        let is_profile = part == Part::YearList && !of_api;
+        let source = if is_profile { "years" } else { pass.gate.source };
         let (started, mut pause) = (Instant::now(), Pause::default());
         let outcome = async {
             let body = timeout_at(deadline, self.requests.send(account, part, of_api, &mut pause));
             let body = body.await.or(Err(FetchError::TooSlow))??;
-            let work =
-                Work::new("parse", source, PARSING_A_BYTE * body.len() as u32, Client::LOCAL);
-            let worker = self.workers.admit(work, Deadline::after(FETCH_TIME)).await;
+            let work = Work::new("parse", source, PARSING_A_BYTE * body.len() as u32);
+            let worker = self.workers.admit(work, Requester::local(FETCH_TIME)).await;
             let parsing =
                 worker.or(Err(FetchError::Busy))?.run(move || parse(&body, forge, part, of_api));
             parsing.await.or(Err(CalendarError("it broke the parser".into())))?
         };
         let outcome = outcome.await;
-        // The list's address is undocumented, so its failure says nothing about the forge.
-        let outcome = pass.gate.health.lock().judge(outcome, pause, account, source != "years");
+        // The profile's address is undocumented, so its failure says nothing about the forge.
+        let outcome = pass.gate.health.lock().judge(outcome, pause, account, !is_profile);
         if outcome.is_ok() {
             pass.gate.seconds_a_fetch.lock().add(started.elapsed().as_secs_f64());
         }
@@ -185,13 +172,11 @@ impl Forges {
 
 fn parse(body: &[u8], forge: Forge, part: Part, of_api: bool) -> Result<Content, FetchError> {
     let text = &String::from_utf8_lossy(body);
-    let content = match (part, of_api) {
-        (Part::YearList, true) => Content::Years(graphql::years(text)?),
-        (Part::YearList, false) => Content::Years(page::years(text)),
-        (_, true) => Content::Calendar(graphql::calendar(text)?.into()),
-        (_, false) => {
-            Content::Calendar((forge.description().parse)(text, Timestamp::now())?.into())
-        }
+    let content = match part {
+        Part::YearList if of_api => Content::Years(graphql::years(text)?),
+        Part::YearList => Content::Years(page::years(text)),
+        _ if of_api => Content::Calendar(graphql::calendar(text)?.into()),
+        _ => Content::Calendar((forge.description().parse)(text, Timestamp::now())?.into()),
     };
     part.check(&content).map(|()| content)
 }

@@ -1,6 +1,8 @@
 //! One request to a forge and its answer, within bounds of size.
 
-use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, redirect::Policy};
+use reqwest::{
+    Client, RequestBuilder, Response, StatusCode, Url, header::HeaderMap, redirect::Policy,
+};
 
 use super::{error::FetchError, pause::Pause};
 use crate::art::calendar::CalendarError;
@@ -54,19 +56,27 @@ pub(super) fn http_client() -> reqwest::Result<Client> {
         .build()
 }
 
-/// The response, if its body is worth reading. `pause` gets what its headers ask for.
-pub(super) async fn respond(
+/// The answer's headers and body. `pause` gets what the headers ask for, even if it fails.
+pub(super) async fn exchange(
     request: RequestBuilder,
     pause: &mut Pause,
-) -> Result<Response, Failure> {
-    let response =
-        request.send().await.map_err(|error| unreachable("could not be reached", error))?;
+) -> Result<(HeaderMap, Vec<u8>), Failure> {
+    let mut response =
+        request.send().await.map_err(|error| failed("could not be reached", error))?;
     *pause = Pause::read(response.headers());
     check_status(&response, *pause)?;
-    Ok(response)
+    let (mut body, broke_off) = (Vec::new(), |error| failed("broke off its answer", error));
+    while let Some(chunk) = response.chunk().await.map_err(broke_off)? {
+        if body.len() + chunk.len() > MAX_BYTES {
+            let cause = CalendarError(format!("it is larger than {} MB", MAX_BYTES >> 20));
+            return Err(FetchError::from(cause).into());
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok((response.headers().clone(), body))
 }
 
-fn unreachable(what: &str, error: reqwest::Error) -> FetchError {
+fn failed(what: &str, error: reqwest::Error) -> FetchError {
     let cause = anyhow::Error::new(error.without_url());
     tracing::warn!(cause = format!("{cause:#}"), "a forge {what}");
     FetchError::Failed(what.into())
@@ -97,18 +107,4 @@ fn check_status(response: &Response, pause: Pause) -> Result<(), Failure> {
         status => FetchError::Failed(format!("answered {status}")),
     };
     Err(error.into())
-}
-
-pub(super) async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
-    let mut body = Vec::new();
-    while let Some(chunk) =
-        response.chunk().await.map_err(|error| unreachable("broke off its answer", error))?
-    {
-        if body.len() + chunk.len() > MAX_BYTES {
-            let cause = CalendarError(format!("it is larger than {} MB", MAX_BYTES >> 20));
-            return Err(FetchError::from(cause).into());
-        }
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
 }

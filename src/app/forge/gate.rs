@@ -20,7 +20,7 @@ use tokio::{
 };
 
 use super::{error::FetchError, health::Health};
-use crate::app::limits::{Client, Deadline, Job, Mean, Queue};
+use crate::app::limits::{Mean, Queue, Requester};
 
 const MAX_FETCHES: usize = 32;
 /// The seconds of its rate that an idle gate has in hand. For GitHub, that is the longest career.
@@ -34,16 +34,9 @@ const FETCH_COST: Duration = Duration::from_millis(100);
 /// How often a request that waits for other fetches to end lets cheaper ones by.
 const GIVE_WAY_EVERY: Duration = Duration::from_millis(20);
 
-/// Who wants to fetch.
-#[derive(Clone, Copy)]
-pub(crate) struct Requester {
-    pub client: Client,
-    pub behind_others: bool,
-    /// By when the answers are wanted.
-    pub deadline: Deadline,
-}
-
 pub(super) struct Gate {
+    /// The endpoint's name in logs and metrics.
+    pub source: &'static str,
     queue: Arc<Queue>,
     fetches: Arc<Semaphore>,
     rate: Option<DefaultDirectRateLimiter>,
@@ -63,12 +56,13 @@ pub(crate) struct Pass {
 
 impl Gate {
     /// A rate of 0 is no limit.
-    pub fn new(per_second: u32) -> Arc<Self> {
+    pub fn new(source: &'static str, per_second: u32) -> Arc<Self> {
         let rate = NonZeroU32::new(per_second);
         let burst = NonZeroU32::new((f64::from(per_second) * BURST_SECONDS) as u32);
         let quota = rate.zip(burst).map(|(rate, burst)| Quota::per_second(rate).allow_burst(burst));
         let in_time = rate.map_or(MAX_FETCHES, |rate| rate.get() as usize * MAX_SECONDS_AT_ONCE);
         Arc::new(Self {
+            source,
             queue: Queue::new(1),
             fetches: Arc::new(Semaphore::new(MAX_FETCHES)),
             rate: quota.map(RateLimiter::direct),
@@ -84,24 +78,24 @@ impl Gate {
     pub async fn admit(
         self: &Arc<Self>,
         count: usize,
-        Requester { client, behind_others, deadline }: Requester,
+        requester: Requester,
     ) -> Result<Vec<Pass>, FetchError> {
         self.health.lock().check()?;
         let count = count.min(self.max_passes);
         // Of an account's fetches, one goes ahead of the others. One round more is the margin.
         let rounds = if count > 1 { 3.0 } else { 2.0 };
         let takes = rounds * self.seconds_a_fetch.lock().get().unwrap_or_default();
-        let start_by = deadline.to_start(Duration::from_secs_f64(takes)).within(LONGEST_QUEUEING);
-        let (class, cost) = (u64::from(count > 1), FETCH_COST * count as u32);
-        let places = self.save_up(count, Job { client, class, cost, behind_others });
-        let mut places = start_by.wait(places).await.ok_or(FetchError::Busy)?;
+        let start_by = requester.to_start(Duration::from_secs_f64(takes)).within(LONGEST_QUEUEING);
+        let places = start_by.wait(self.save_up(count, requester)).await;
+        let mut places = places.ok_or(FetchError::Busy)?;
         let pass = |_| Pass { gate: Arc::clone(self), is_used: false, _place: places.split(1) };
         let passes = (0..count).map(pass).collect();
         self.health.lock().check().map(|()| passes)
     }
 
-    async fn save_up(&self, count: usize, job: Job) -> OwnedSemaphorePermit {
-        let mut turn = self.queue.turn(job).await;
+    async fn save_up(&self, count: usize, requester: Requester) -> OwnedSemaphorePermit {
+        let mut turn =
+            self.queue.turn(requester, (count > 1).into(), FETCH_COST * count as u32).await;
         loop {
             if self.saved.load(Relaxed) >= count {
                 let places = Arc::clone(&self.fetches).acquire_many_owned(count as u32);
@@ -140,13 +134,12 @@ mod tests {
     use super::*;
 
     async fn admit(gate: &Arc<Gate>, count: usize) -> Result<Vec<Pass>, FetchError> {
-        let deadline = Deadline::after(Duration::from_secs(3));
-        gate.admit(count, Requester { client: Client::LOCAL, behind_others: false, deadline }).await
+        gate.admit(count, Requester::local(Duration::from_secs(3))).await
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_request_gets_all_of_its_passes_or_none_and_a_lone_one_overtakes_it() {
-        let (gate, started) = (Gate::new(0), Instant::now());
+        let (gate, started) = (Gate::new("", 0), Instant::now());
         let mut in_flight = admit(&gate, MAX_FETCHES - 5).await.unwrap();
         let lone = async { (admit(&gate, 1).await.unwrap().len(), started.elapsed()) };
         let (career, lone) = tokio::join!(biased; admit(&gate, 12), lone);
@@ -158,7 +151,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_request_leaves_the_queue_once_a_slow_forge_could_not_answer_in_time() {
-        let (gate, started) = (Gate::new(0), Instant::now());
+        let (gate, started) = (Gate::new("", 0), Instant::now());
         gate.seconds_a_fetch.lock().add(0.5);
         let _in_flight = admit(&gate, MAX_FETCHES).await.unwrap();
         assert!(admit(&gate, 12).await.is_err());

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{
     error::FetchError,
-    exchange::{Failure, body, respond},
+    exchange::{Failure, exchange},
     json,
     pause::Pause,
     table::{Description, LOGIN, TokenUse},
@@ -110,14 +110,12 @@ pub(super) async fn calendar_from_events(
 /// Its events, and whether there is another page.
 async fn page_of_events(request: RequestBuilder) -> (Result<(Vec<Event>, bool), Failure>, Pause) {
     let mut pause = Pause::default();
-    let fetch = async {
-        let response = respond(request, &mut pause).await?;
-        let has_more = response.headers().get("x-next-page").is_some_and(|next| !next.is_empty());
-        let text = body(response).await?;
-        let events = json::read(&String::from_utf8_lossy(&text), "a list of events");
+    let page = exchange(request, &mut pause).await.and_then(|(headers, body)| {
+        let has_more = headers.get("x-next-page").is_some_and(|next| !next.is_empty());
+        let events = json::read(&String::from_utf8_lossy(&body), "a list of events");
         Ok((events.map_err(FetchError::from)?, has_more))
-    };
-    (fetch.await, pause)
+    });
+    (page, pause)
 }
 
 #[cfg(test)]

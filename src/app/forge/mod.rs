@@ -20,7 +20,7 @@ mod table;
 pub(crate) use account::{Account, NameError, Sites, Subject};
 pub(crate) use client::{FETCH_LOG, FETCH_TIME, Forges};
 pub(crate) use error::FetchError;
-pub(crate) use gate::{Pass, Requester};
+pub(crate) use gate::Pass;
 pub(crate) use health::Verdict;
 pub(crate) use part::{Content, Part};
 pub(crate) use saved::Saved;

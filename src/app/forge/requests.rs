@@ -5,7 +5,7 @@ use reqwest::{Client, RequestBuilder};
 
 use super::{
     Account, FetchError, Forge, Part, Sites,
-    exchange::{Failure, body, http_client, respond},
+    exchange::{Failure, exchange, http_client},
     github::graphql,
     gitlab,
     pause::Pause,
@@ -74,8 +74,8 @@ impl Requests {
         pause: &mut Pause,
     ) -> Result<Vec<u8>, FetchError> {
         let has_events = matches!(self.token(account.forge), Some((_, TokenUse::Events)));
-        let answer = match respond(self.request(account, part, of_api), pause).await {
-            Ok(response) => body(response).await,
+        let answer = match exchange(self.request(account, part, of_api), pause).await {
+            Ok((_, body)) => Ok(body),
             Err(Failure::SignInForm | Failure::Unauthorised(_)) if has_events => {
                 let events = |query| self.get(account, gitlab::EVENTS_PATH, Some(query));
                 gitlab::calendar_from_events(events, pause).await

@@ -24,14 +24,14 @@ use crate::{
 };
 
 pub(super) async fn tell(visit: &Visit, error: ServiceError, format: Option<Format>) -> Response {
-    let Visit { app, request, client, .. } = visit;
+    let Visit { app, request, .. } = visit;
     // During a shutdown, more patience would not have helped either.
     let is_cut_short = STOP_SIGNAL.initialized() && error.is_for_lack_of_time();
     let error = if is_cut_short { ServiceError::Restarting } else { error };
     let body = match format {
         Some(format) => {
             let look = Options::from_valid_part(request.uri.query().unwrap_or_default()).look;
-            app.images.error(&error, look, format, *client, visit.deadline(Wait::ERROR)).await
+            app.images.error(&error, look, format, visit.waiting(Wait::ERROR)).await
         }
         None => pages::error(visit, error.clone()).await.map(Into::into),
     };

@@ -8,6 +8,7 @@ use axum::{
     response::Response,
 };
 use bytes::Bytes;
+use futures_util::stream::empty;
 use tokio::time::Instant;
 
 use super::{
@@ -58,14 +59,12 @@ impl ImageVisit<'_> {
     }
 
     fn request<'a>(&'a self, graphs: &'a Graphs) -> ImageRequest<'a> {
-        let (options, format, client) = (&self.options, self.format, self.visit.client);
-        ImageRequest { graphs, options, format, client, has_substitute: false }
+        ImageRequest { graphs, options: &self.options, format: self.format }
     }
 
     async fn finite(&self, gathered: &Gathered) -> Result<Response, ServiceError> {
-        let (request, deadline) =
-            (self.request(&gathered.graphs), self.visit.deadline(Wait::ANSWER));
-        let image = self.visit.app.images.get(request, deadline).await?;
+        let requester = self.visit.waiting(Wait::ANSWER);
+        let image = self.visit.app.images.get(self.request(&gathered.graphs), requester).await?;
         let fresh_for =
             if self.options.source.cachebust { Duration::ZERO } else { gathered.fresh_for };
         Ok(self.response(&image, fresh_for))
@@ -87,24 +86,20 @@ impl ImageVisit<'_> {
         {
             return Ok(stream::response(body, transport));
         }
-        let deadlines = [Wait::GAME, Wait::FIRST_FRAME].map(|wait| visit.deadline(wait));
-        let image = visit.app.images.game_or_graph(self.request(&graphs), deadlines).await?;
+        let waits = [Wait::GAME, Wait::FIRST_FRAME].map(|wait| visit.waiting(wait));
+        let image = visit.app.images.game_or_graph(self.request(&graphs), waits).await?;
         Ok(self.response(&image, Duration::ZERO))
     }
 
     /// It starts no stream, and promises the image if the forge has yet to answer.
     async fn head(&self, transport: Option<Transport>) -> Result<Response, ServiceError> {
-        let of_unknown_length =
-            Body::from_stream(futures_util::stream::empty::<Result<Bytes, Infallible>>());
+        let of_unknown_length = Body::from_stream(empty::<Result<Bytes, Infallible>>());
+        let content_type = self.format.content_type();
         match (self.gather(Wait::CALENDARS_FOR_HEAD).await, transport) {
             (Err(error), _) if !error.is_for_lack_of_time() => Err(error),
             (_, Some(transport)) => Ok(stream::response(of_unknown_length, transport)),
             (Ok(gathered), None) => self.finite(&gathered).await,
-            _ => Ok(respond::with_body(
-                of_unknown_length,
-                self.format.content_type(),
-                Caching::Never,
-            )),
+            _ => Ok(respond::with_body(of_unknown_length, content_type, Caching::Never)),
         }
     }
 

@@ -8,10 +8,7 @@ use bytes::Bytes;
 use crate::{
     app::cache::{Frames, Stage, Transport},
     art::{
-        format::{
-            gif::{self, GifWriter, TRAILER},
-            text::TextPicture,
-        },
+        format::gif::{self, GifWriter, TRAILER},
         frame::{Frame, Shade},
         picture::{Background, Picture},
     },
@@ -24,14 +21,9 @@ pub(super) const MULTIPART: &str = "multipart/x-mixed-replace; boundary=quadlife
 const PART_START: &[u8] = b"--quadlife-generation\r\nContent-Type: image/gif\r\n\r\n";
 const PARTS_END: &[u8] = b"--quadlife-generation--\r\n";
 
-enum Encoder {
-    Gif(GifWriter),
-    Multipart,
-    Text(Box<TextPicture>),
-}
-
 pub(super) struct Screen {
-    encoder: Encoder,
+    /// No loop extension: with one, a stream that has ended replays at 50 frames a second.
+    writer: GifWriter,
     pub stage: Arc<Stage>,
     shown: Option<Vec<Shade>>,
     /// Whether what is shown has other slots or labels than the stage's picture.
@@ -40,40 +32,20 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn new(stage: Arc<Stage>) -> Self {
-        let encoder = match stage.transport {
-            Transport::Text => Encoder::Text(Box::new(in_text(&stage))),
-            Transport::Multipart => Encoder::Multipart,
-            // No loop extension: with one, a stream that has ended replays at 50 frames a second.
-            Transport::Gif => Encoder::Gif(GifWriter::of(&stage.picture)),
-        };
-        Self { encoder, stage, shown: None, stale: false }
-    }
-
-    /// Whether every frame is a whole picture, and not just what has changed.
-    pub fn sends_whole_frames(&self) -> bool {
-        match self.encoder {
-            Encoder::Gif(_) => self.stage.picture.colours.has_holes(),
-            Encoder::Multipart => true,
-            Encoder::Text(_) => false,
-        }
+        Self { writer: GifWriter::of(&stage.picture), stage, shown: None, stale: false }
     }
 
     /// Takes on a fresh graph's stage, unless its size differs: a GIF's canvas cannot change.
     pub fn try_stage(&mut self, stage: Arc<Stage>) {
         if stage.picture.size() == self.stage.picture.size() {
-            self.stale |= stage.picture != self.stage.picture;
-            if let Encoder::Text(text) = &mut self.encoder {
-                let fresh = in_text(&stage);
-                self.stale |= fresh != **text;
-                **text = fresh;
-            }
+            self.stale |= stage.picture != self.stage.picture || stage.text != self.stage.text;
             self.stage = stage;
         }
     }
 
     /// Without `frames`, nothing is taken from other viewers or kept for them.
     pub fn show(&mut self, frame: Frame, frames: Option<&Frames>) -> Bytes {
-        let (stage, picture) = (&self.stage, &self.stage.picture);
+        let (stage, picture, writer) = (&self.stage, &self.stage.picture, &mut self.writer);
         let frame = picture.geometry.with_scoreboard(frame);
         let shared = |before, encode: &mut dyn FnMut() -> Vec<u8>| match frames {
             Some(frames) => frames.get(stage, (before, &frame.shades), encode),
@@ -81,8 +53,8 @@ impl Screen {
         };
         let shades = &frame.shades;
         let before = self.shown.as_deref().filter(|_| !self.stale);
-        let bytes = match &mut self.encoder {
-            Encoder::Gif(writer) => {
+        let bytes = match (stage.transport, &stage.text) {
+            (Transport::Gif, _) => {
                 let is_clear = picture.colours.background == Background::Transparent;
                 let erased =
                     (self.stale && is_clear).then(|| writer.erase(picture.size(), FRAME_DELAY));
@@ -91,8 +63,8 @@ impl Screen {
                     shared(before, &mut || writer.change(picture, before, shades, FRAME_DELAY));
                 [&erased.unwrap_or_default()[..], &note, &change].concat().into()
             }
-            Encoder::Text(text) => shared(before, &mut || text.change(before, shades)),
-            Encoder::Multipart => {
+            (_, Some(text)) => shared(before, &mut || text.change(before, shades)),
+            (_, None) => {
                 // WebKit shows a part only once it has seen the next one start.
                 let part = shared(None, &mut || part(picture, shades, PART_START));
                 if self.shown.is_none() { [PART_START, &part].concat().into() } else { part }
@@ -103,17 +75,15 @@ impl Screen {
     }
 
     pub fn end(&self) -> Bytes {
-        match (&self.encoder, &self.shown) {
-            (Encoder::Gif(_), _) => Bytes::from_static(&[TRAILER]),
+        match (self.stage.transport, &self.shown) {
+            (Transport::Gif, _) => Bytes::from_static(&[TRAILER]),
             // The part that has been started needs a picture, or WebKit blanks the image.
-            (Encoder::Multipart, Some(shown)) => part(&self.stage.picture, shown, PARTS_END).into(),
+            (Transport::Multipart, Some(shown)) => {
+                part(&self.stage.picture, shown, PARTS_END).into()
+            }
             _ => Bytes::new(),
         }
     }
-}
-
-fn in_text(stage: &Stage) -> TextPicture {
-    TextPicture::standard(&stage.scene, stage.picture.clone())
 }
 
 fn part(picture: &Picture, shades: &[Shade], next: &[u8]) -> Vec<u8> {

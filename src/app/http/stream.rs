@@ -26,7 +26,7 @@ use crate::{
     app::{
         cache::{Frames, Stage, Transport},
         gather::Gathered,
-        limits::{Client, STOP_SIGNAL, Seat, Wait, Work, Workload, cpu_time},
+        limits::{Client, STOP_SIGNAL, Seat, Wait, Work, cpu_time},
         metrics::METRICS,
     },
     art::{
@@ -72,7 +72,7 @@ pub(super) async fn start(
     let (round, generation) = resume_point(visit, days).unwrap_or_default();
     let guess = Duration::from_nanos((days * (1000 + 30 * generation)) as u64);
     let variant = (transport, options.look.scale, options.look.canvas.is_some());
-    let work = Work::new("stream", variant, guess, visit.client);
+    let work = Work::new("stream", variant, guess);
 
     let (app, peer, client) = (visit.app, Arc::clone(&visit.peer), visit.client);
     let options = options.clone();
@@ -82,11 +82,10 @@ pub(super) async fn start(
         let mut timeline = Timeline::streamed(&screen.stage.scene, &options.play, round);
         timeline.by_ref().take(generation).for_each(drop);
         let game = Game { gathered, has_new_graphs: false, options, timeline, round };
-        let mut viewer =
-            Box::new(Viewer { game, screen, due: Instant::now(), seat, client, peer, app });
+        let mut viewer = Box::new(Viewer { game, screen, due: Instant::now(), seat, peer, app });
         Some((viewer.tick(), viewer))
     };
-    let worker = visit.app.workers.admit(work, visit.deadline(Wait::FIRST_FRAME)).await.ok()?;
+    let worker = visit.app.workers.admit(work, visit.waiting(Wait::FIRST_FRAME)).await.ok()?;
     let (first_frame, viewer) = worker.run(set_up).await.ok()??;
 
     let later_frames = stream::unfold(Some(viewer), async |viewer| viewer?.next().await);
@@ -104,13 +103,13 @@ fn resume_point(visit: &Visit, days: usize) -> Option<(usize, usize)> {
 }
 
 fn take_seat(app: &'static App, client: Client, screen: &Screen, play: &Play) -> Option<Seat> {
-    let (stage, is_whole) = (&screen.stage, screen.sends_whole_frames());
+    let (stage, is_whole) = (&screen.stage, screen.stage.has_whole_frames());
     // A follower finds their frames cached. Whole pictures, though, push each other out.
     let shared = (stage.join() && !is_whole).then_some(&app.frames);
     let look = (stage.transport, is_whole, stage.scene.dots);
     let kind = (look, shared.is_some(), play.shading, play.sparks, play.rules.game);
-    let workload = Workload::new(kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
-    app.viewers.seat(client, workload, play.delay, || {
+    let frame = Work::new("frame", kind, Duration::from_nanos(stage.picture.cell_lines() as u64));
+    app.viewers.seat(client, frame, play.delay, || {
         if shared.is_some() {
             // This stands in for the viewer ahead.
             rehearse(stage, play, shared);
@@ -150,7 +149,6 @@ struct Viewer {
     screen: Screen,
     due: Instant,
     seat: Seat,
-    client: Client,
     peer: Arc<Peer>,
     app: &'static App,
 }
@@ -164,7 +162,8 @@ impl Viewer {
         self.seat.worked(self.peer.take_charges());
         // Asking from the moment the game settles gives a refresh five generations to arrive.
         if self.game.timeline.is_ending() {
-            self.game.has_new_graphs |= self.game.gathered.refresh(self.app.accounts, self.client);
+            let Game { has_new_graphs, gathered, .. } = &mut self.game;
+            *has_new_graphs |= gathered.refresh(self.app.accounts, self.seat.client);
         }
         // New graphs take a new stage, and a whole picture.
         if !self.seat.has_heavy_frames() && !self.game.has_new_graphs {
@@ -192,9 +191,7 @@ impl Viewer {
         let frame = self.next_frame();
         let late = self.due.elapsed();
         METRICS.frames.inc();
-        if late > LATE {
-            METRICS.late_frames.inc();
-        }
+        METRICS.late_frames.inc_by((late > LATE).into());
         self.due = next_due(self.due, late, frame.duration);
         self.screen.show(frame, Some(&self.app.frames))
     }

@@ -1,6 +1,6 @@
 //! A request as handlers get it, and the steps that several routes take.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{
     extract::{FromRequest, Request},
@@ -8,13 +8,13 @@ use axum::{
 };
 use tokio::time::Instant;
 
-use super::{app::App, audience, connections::Peer, pages::Site};
+use super::{app::App, audience, connections::Peer};
 use crate::{
     app::{
         error::ServiceError,
         forge::{Subject, Subjects},
         gather::{Gathered, Gathering},
-        limits::{Client, Deadline, Wait, Work},
+        limits::{Client, Requester, Wait},
     },
     art::options::Options,
 };
@@ -42,8 +42,8 @@ impl FromRequest<&'static App> for Visit {
 }
 
 impl Visit {
-    pub fn deadline(&self, wait: Wait) -> Deadline {
-        wait.counted_from(self.arrived)
+    pub fn waiting(&self, wait: Wait) -> Requester {
+        Requester::new(self.client, self.arrived, wait)
     }
 
     /// The graphs of the subject, and of everyone else whom the options name.
@@ -60,20 +60,9 @@ impl Visit {
         {
             return Err(ServiceError::NotAllowed(stranger.clone()));
         }
-        let (client, deadline) = (self.client, self.deadline(wait));
-        let gathered = Gathering { accounts, subjects, options, client, deadline }.everyone().await;
+        let requester = self.waiting(wait);
+        let gathered = Gathering { accounts, subjects, options, requester }.everyone().await;
         tracing::debug!(ms = self.arrived.elapsed().as_millis() as u64, "gathered");
         gathered
-    }
-
-    /// Builds a page on a worker. The guess at its cost only has to grow with it.
-    pub async fn build<T: Send + 'static>(
-        &self,
-        (name, guess): (&'static str, Duration),
-        wait: Wait,
-        build: impl FnOnce(Site) -> Result<T, ServiceError> + Send + 'static,
-    ) -> Result<T, ServiceError> {
-        let (site, work) = (Site::of(self), Work::new(name, (), guess, self.client));
-        self.app.workers.run(work, self.deadline(wait), || build(site)).await?
     }
 }

@@ -36,16 +36,18 @@ impl Mean {
 /// How large a piece of work is. Pieces of one kind whose guesses lie between the same two powers
 /// of two make a class, and each class learns how far off its guesses are.
 #[derive(Clone, Copy)]
-pub(crate) struct Workload {
+pub(crate) struct Work {
+    pub(super) name: &'static str,
     pub(super) class: u64,
     guess: Duration,
 }
 
-impl Workload {
-    /// There must be few values of `kind`, since each is remembered for good.
-    pub fn new(kind: impl Hash, guess: Duration) -> Self {
+impl Work {
+    /// Its kind is its `name`, which the log shows, with its `variant`. There must be few, since
+    /// each is remembered for good. The guess only has to grow with the work.
+    pub fn new(name: &'static str, variant: impl Hash, guess: Duration) -> Self {
         let guess = guess.max(Duration::from_nanos(1));
-        Self { class: digest((kind, guess.as_nanos().ilog2())), guess }
+        Self { name, class: digest((name, variant, guess.as_nanos().ilog2())), guess }
     }
 }
 
@@ -54,20 +56,20 @@ impl Workload {
 pub(super) struct Costs(Mutex<HashMap<u64, Mean>>);
 
 impl Costs {
-    fn of(&self, workload: Workload) -> Mean {
-        self.0.lock().get(&workload.class).copied().unwrap_or_default()
+    fn of(&self, work: Work) -> Mean {
+        self.0.lock().get(&work.class).copied().unwrap_or_default()
     }
 
-    pub fn estimate(&self, workload: Workload) -> Duration {
-        workload.guess.mul_f64(self.of(workload).get().unwrap_or(1.0))
+    pub fn estimate(&self, work: Work) -> Duration {
+        work.guess.mul_f64(self.of(work).get().unwrap_or(1.0))
     }
 
-    pub fn is_well_known(&self, workload: Workload) -> bool {
-        self.of(workload).samples == Mean::SAMPLES
+    pub fn is_well_known(&self, work: Work) -> bool {
+        self.of(work).samples == Mean::SAMPLES
     }
 
-    pub fn learn(&self, workload: Workload, took: Duration) {
-        self.0.lock().entry(workload.class).or_default().add(took.div_duration_f64(workload.guess));
+    pub fn learn(&self, work: Work, took: Duration) {
+        self.0.lock().entry(work.class).or_default().add(took.div_duration_f64(work.guess));
     }
 }
 
@@ -78,9 +80,9 @@ mod tests {
     #[test]
     fn each_kind_and_size_learns_how_far_off_its_guesses_are() {
         let (costs, ms) = (Costs::default(), Duration::from_millis);
-        costs.learn(Workload::new("svg", ms(10)), ms(80));
-        costs.learn(Workload::new("gif", ms(3000)), ms(100));
-        let estimate = |kind, guess| costs.estimate(Workload::new(kind, ms(guess))).as_secs_f64();
+        costs.learn(Work::new("svg", (), ms(10)), ms(80));
+        costs.learn(Work::new("gif", (), ms(3000)), ms(100));
+        let estimate = |kind, guess| costs.estimate(Work::new(kind, (), ms(guess))).as_secs_f64();
         for (kind, guess, seconds) in [("svg", 12, 0.096), ("gif", 3000, 0.1), ("gif", 10, 0.01)] {
             assert!((estimate(kind, guess) - seconds).abs() < 1e-6, "{kind} of {guess}");
         }

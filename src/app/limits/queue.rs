@@ -15,18 +15,9 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{sync::oneshot, time::Instant};
 
-use super::Client;
+use super::{Client, Requester};
 
 const DELAY_FOR_WAITING_WORK: u32 = 4;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Job {
-    pub client: Client,
-    pub class: u64,
-    pub cost: Duration,
-    /// It runs only when no job without this mark is waiting.
-    pub behind_others: bool,
-}
 
 /// Jobs start in the order of these fields.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +52,8 @@ pub(crate) struct Queue(Mutex<State>);
 /// A job's place in the queue, and then its turn. Dropping it makes way for the next.
 pub(crate) struct Turn {
     queue: Arc<Queue>,
-    job: Job,
+    line: (Client, u64),
+    cost: Duration,
     rank: Rank,
 }
 
@@ -71,23 +63,23 @@ impl Queue {
         Arc::new(Self(Mutex::new(State { waiting, lines, free_turns: turns_at_once, arrivals: 0 })))
     }
 
-    pub async fn turn(self: &Arc<Self>, job: Job) -> Turn {
+    /// Joins the queue, and waits for a turn. The caller leaves at the requester's deadline.
+    pub async fn turn(self: &Arc<Self>, requester: Requester, class: u64, cost: Duration) -> Turn {
+        let (line, behind_others) = ((requester.client, class), requester.behind_others);
         let (start, started) = oneshot::channel();
-        let turn = self.join(job, start);
+        let turn = {
+            let mut state = self.0.lock();
+            let waiting_work = state.lines.entry(line).or_default();
+            *waiting_work += cost;
+            let as_if_arrived = Instant::now() + *waiting_work * DELAY_FOR_WAITING_WORK;
+            state.arrivals += 1;
+            let rank = Rank { behind_others, as_if_arrived, number: state.arrivals };
+            state.waiting.insert(rank, start);
+            state.start_next();
+            Turn { queue: Arc::clone(self), line, cost, rank }
+        };
         let _ = started.await;
         turn
-    }
-
-    fn join(self: &Arc<Self>, job: Job, start: oneshot::Sender<()>) -> Turn {
-        let mut state = self.0.lock();
-        let line = state.lines.entry((job.client, job.class)).or_default();
-        *line += job.cost;
-        let as_if_arrived = Instant::now() + *line * DELAY_FOR_WAITING_WORK;
-        state.arrivals += 1;
-        let rank = Rank { behind_others: job.behind_others, as_if_arrived, number: state.arrivals };
-        state.waiting.insert(rank, start);
-        state.start_next();
-        Turn { queue: Arc::clone(self), job, rank }
     }
 }
 
@@ -108,10 +100,9 @@ impl Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         let mut state = self.queue.0.lock();
-        let line = (self.job.client, self.job.class);
-        let left = state.lines.remove(&line).unwrap_or_default().saturating_sub(self.job.cost);
+        let left = state.lines.remove(&self.line).unwrap_or_default().saturating_sub(self.cost);
         if !left.is_zero() {
-            state.lines.insert(line, left);
+            state.lines.insert(self.line, left);
         }
         let was_running = state.waiting.remove(&self.rank).is_none();
         state.free_turns += usize::from(was_running);
@@ -123,19 +114,33 @@ impl Drop for Turn {
 mod tests {
     use futures_util::{FutureExt, future::join_all};
 
-    use super::{super::client::client, *};
+    use super::{
+        super::{Wait, client::client},
+        *,
+    };
 
-    fn job(host: u8, class: u64, ms: u64) -> Job {
-        let (client, cost) = (client(&format!("192.0.2.{host}")), Duration::from_millis(ms));
-        Job { client, class, cost, behind_others: false }
+    /// The last part of its client's address, its class, and its milliseconds.
+    type Job = (u8, u64, u64);
+    const BEHIND_OTHERS: u8 = 9;
+
+    async fn turn(queue: &Arc<Queue>, (host, class, ms): Job) -> Turn {
+        let requester =
+            Requester::new(client(&format!("192.0.2.{host}")), Instant::now(), Wait::ANSWER);
+        queue
+            .turn(
+                requester.behind_others_if(host == BEHIND_OTHERS),
+                class,
+                Duration::from_millis(ms),
+            )
+            .await
     }
 
     /// The order in which these jobs run, when they all arrive while another is running.
     async fn order(jobs: &[Job]) -> Vec<usize> {
         let (queue, order) = (Queue::new(1), Mutex::new(Vec::new()));
-        let running = queue.turn(job(0, 0, 1)).await;
+        let running = turn(&queue, (0, 0, 1)).await;
         let run = async |(index, job): (usize, &Job)| {
-            let _turn = queue.turn(*job).await;
+            let _turn = turn(&queue, *job).await;
             order.lock().push(index);
         };
         tokio::join!(biased; join_all(jobs.iter().enumerate().map(run)), async { drop(running) });
@@ -144,25 +149,25 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_flood_delays_neither_other_clients_nor_its_own_clients_other_work() {
-        for other in [job(2, 0, 3), job(1, 7, 3)] {
-            let flood = job(1, 0, 2);
+        for other in [(2, 0, 3), (1, 7, 3)] {
+            let flood = (1, 0, 2);
             assert_eq!(order(&[flood, flood, flood, flood, other]).await, [0, 4, 1, 2, 3]);
         }
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_job_behind_others_runs_last() {
-        let jobs = [Job { behind_others: true, ..job(1, 0, 1) }, job(2, 0, 5), job(2, 0, 5)];
+        let jobs = [(BEHIND_OTHERS, 0, 1), (2, 0, 5), (2, 0, 5)];
         assert_eq!(order(&jobs).await, [1, 2, 0]);
     }
 
     #[tokio::test(start_paused = true)]
     async fn cheap_jobs_pass_a_costly_one_for_a_while_only() {
         let queue = Queue::new(1);
-        let mut running = queue.turn(job(1, 0, 100)).await;
+        let mut running = turn(&queue, (1, 0, 100)).await;
         for (after, is_passed) in [(300, true), (200, false)] {
             tokio::time::advance(Duration::from_millis(after)).await;
-            let cheap = async { drop(queue.turn(job(2, 0, 1)).await) };
+            let cheap = async { drop(turn(&queue, (2, 0, 1)).await) };
             let cheap_went_first = tokio::select! {
                 biased;
                 () = cheap => true,
@@ -175,10 +180,10 @@ mod tests {
     #[tokio::test]
     async fn a_caller_who_leaves_keeps_no_place() {
         let queue = Queue::new(1);
-        let running = queue.turn(job(1, 0, 1)).await;
-        assert!(queue.turn(job(2, 0, 1)).now_or_never().is_none());
+        let running = turn(&queue, (1, 0, 1)).await;
+        assert!(turn(&queue, (2, 0, 1)).now_or_never().is_none());
         drop(running);
-        assert!(queue.turn(job(3, 0, 1)).now_or_never().is_some());
+        assert!(turn(&queue, (3, 0, 1)).now_or_never().is_some());
         assert!(queue.0.lock().lines.is_empty());
     }
 }

@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 
 use super::{
     Client, Workers, cores,
-    cost::{Costs, Workload},
+    cost::{Costs, Work},
 };
 use crate::app::metrics::{Limit, METRICS};
 
@@ -61,8 +61,8 @@ pub(crate) struct Viewers {
 /// One viewer's place. It lives in the response body, and so ends with it.
 pub(crate) struct Seat {
     viewers: &'static Viewers,
-    client: Client,
-    frame: Workload,
+    pub client: Client,
+    frame: Work,
     between_frames: Duration,
     /// The CPU time that is booked for each frame.
     booked: Duration,
@@ -98,7 +98,7 @@ impl Viewers {
     pub fn seat(
         &'static self,
         client: Client,
-        frame: Workload,
+        frame: Work,
         between_frames: Duration,
         rehearse: impl FnOnce() -> Duration,
     ) -> Option<Seat> {
@@ -221,8 +221,9 @@ mod tests {
 
     /// A stream that is guessed to take 0.05 of a core, and in rehearsal takes 0.15.
     fn seat(viewers: &'static Viewers, address: &str) -> Option<Seat> {
-        viewers
-            .seat(client(address), Workload::new((), SECOND / 20), SECOND, || SECOND.mul_f64(0.15))
+        viewers.seat(client(address), Work::new("frame", (), SECOND / 20), SECOND, || {
+            SECOND.mul_f64(0.15)
+        })
     }
 
     fn play(seat: &mut Seat, frame: Duration) {

@@ -2,7 +2,6 @@
 //! Quick and slow work queue apart, and each has a thread for every core.
 
 use std::{
-    hash::Hash,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -17,9 +16,9 @@ use tokio::{
 };
 
 use super::{
-    Client, Deadline, cores,
-    cost::{Costs, Mean, Workload, cpu_time},
-    queue::{Job, Queue, Turn},
+    Requester, cores,
+    cost::{Costs, Mean, Work, cpu_time},
+    queue::{Queue, Turn},
 };
 use crate::app::error::ServiceError;
 
@@ -28,24 +27,6 @@ const LONGEST_QUICK_WORK: Duration = Duration::from_millis(40);
 /// Work must begin this many times its expected duration before its deadline, and `SLACK` more.
 const SAFETY_FACTOR: f64 = 2.0;
 const SLACK: Duration = Duration::from_millis(30);
-
-/// A piece of work, before it begins.
-#[derive(Clone, Copy)]
-pub(crate) struct Work {
-    /// For the log.
-    name: &'static str,
-    workload: Workload,
-    client: Client,
-    /// For work that has a substitute.
-    pub behind_others: bool,
-}
-
-impl Work {
-    /// Costs are learnt apart for each `name` and `variant`. The guess only has to grow with the work.
-    pub fn new(name: &'static str, variant: impl Hash, guess: Duration, client: Client) -> Self {
-        Self { name, workload: Workload::new((name, variant), guess), client, behind_others: false }
-    }
-}
 
 struct Lane {
     queue: Arc<Queue>,
@@ -100,16 +81,15 @@ impl Workers {
     pub async fn admit(
         &'static self,
         work: Work,
-        deadline: Deadline,
+        requester: Requester,
     ) -> Result<Worker, ServiceError> {
-        let Work { client, behind_others, workload, .. } = work;
-        let (cost, queued) = (self.costs.estimate(workload), Instant::now());
+        let (cost, queued) = (self.costs.estimate(work), Instant::now());
         // Work that can be done without never takes a quick thread from a README.
-        let lane =
-            if cost > LONGEST_QUICK_WORK || behind_others { &self.slow } else { &self.quick };
+        let is_slow = cost > LONGEST_QUICK_WORK || requester.behind_others;
+        let lane = if is_slow { &self.slow } else { &self.quick };
         let slowdown = lane.slowdown.lock().get().unwrap_or(1.0);
-        let start_by = deadline.to_start(cost.mul_f64(slowdown * SAFETY_FACTOR) + SLACK);
-        let turn = lane.queue.turn(Job { client, class: workload.class, cost, behind_others });
+        let start_by = requester.to_start(cost.mul_f64(slowdown * SAFETY_FACTOR) + SLACK);
+        let turn = lane.queue.turn(requester, work.class, cost);
         let turn = start_by.wait(turn).await.ok_or(ServiceError::Overloaded)?;
         Ok(Worker { workers: self, lane, work, queued, _turn: turn })
     }
@@ -118,11 +98,11 @@ impl Workers {
     pub async fn run<T: Send + 'static>(
         &'static self,
         work: Work,
-        deadline: Deadline,
+        requester: Requester,
         task: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ServiceError> {
-        let worker = self.admit(work, deadline).await?;
-        deadline.wait(worker.run(task)).await.unwrap_or(Err(ServiceError::Overloaded))
+        let worker = self.admit(work, requester).await?;
+        requester.wait(worker.run(task)).await.unwrap_or(Err(ServiceError::Overloaded))
     }
 }
 
@@ -142,7 +122,7 @@ impl Worker {
     fn measure<T>(self, task: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let (outcome, cpu) = cpu_time(task);
-        self.workers.costs.learn(self.work.workload, cpu);
+        self.workers.costs.learn(self.work, cpu);
         // A single pause would swamp the ratio for shorter work.
         if cpu >= Duration::from_millis(1) {
             self.lane.slowdown.lock().add(started.elapsed().div_duration_f64(cpu));
@@ -156,8 +136,8 @@ impl Worker {
 impl Workers {
     /// Takes every thread of the lane for work of this guess, until the result is dropped.
     pub async fn occupy(&'static self, guess: Duration) -> Vec<Worker> {
-        let work = Work::new("other", (), guess, Client::LOCAL);
-        let all = (0..cores()).map(|_| self.admit(work, Deadline::after(Duration::ZERO)));
+        let work = Work::new("other", (), guess);
+        let all = (0..cores()).map(|_| self.admit(work, Requester::local(Duration::ZERO)));
         futures_util::future::try_join_all(all).await.unwrap()
     }
 }
@@ -169,25 +149,25 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
 
     fn work(name: &'static str, ms: u64) -> Work {
-        Work::new(name, (), Duration::from_millis(ms), Client::LOCAL)
+        Work::new(name, (), Duration::from_millis(ms))
     }
 
     #[tokio::test(start_paused = true)]
     async fn work_waits_only_for_as_long_as_it_could_end_in_time() {
         let (workers, started) = (Workers::new(), Instant::now());
         let _busy = workers.occupy(SECOND).await;
-        assert!(workers.admit(work("svg", 500), Deadline::after(3 * SECOND)).await.is_err());
+        assert!(workers.admit(work("svg", 500), Requester::local(3 * SECOND)).await.is_err());
         assert_eq!(started.elapsed(), 2 * SECOND - SLACK);
     }
 
     #[tokio::test(start_paused = true)]
     async fn work_that_has_proved_slow_leaves_the_quick_threads_to_others() {
         let workers = Workers::new();
-        workers.costs.learn(work("svg", 10).workload, Duration::from_millis(90));
-        workers.costs.learn(work("career", 900).workload, Duration::from_millis(30));
+        workers.costs.learn(work("svg", 10), Duration::from_millis(90));
+        workers.costs.learn(work("career", 900), Duration::from_millis(30));
         let _busy = workers.occupy(SECOND).await;
         for (work, is_admitted) in [(work("svg", 10), false), (work("career", 900), true)] {
-            assert_eq!(workers.admit(work, Deadline::after(SECOND)).await.is_ok(), is_admitted);
+            assert_eq!(workers.admit(work, Requester::local(SECOND)).await.is_ok(), is_admitted);
         }
     }
 }

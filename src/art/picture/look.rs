@@ -123,6 +123,13 @@ impl Look {
         colours
     }
 
+    /// The background where there can be no transparency: one that was chosen, or else the theme's.
+    pub fn solid_background(&self) -> Rgb {
+        let themes_own = self.theme.colours(self.is_dark() == Some(true)).background;
+        let chosen = self.background.and_then(Background::solid);
+        chosen.or(themes_own.solid()).expect("a theme has a solid background")
+    }
+
     /// The colours of one person's graph, in the scheme that was asked for.
     pub fn colours(&self) -> Colours {
         self.colours_when(self.is_dark() == Some(true))

@@ -21,13 +21,8 @@ const TICK_AT_50_FPS: Duration = Duration::from_millis(20);
 const NO_FFMPEG: &str = "an MP4 needs ffmpeg, which is not on the PATH: install it, or write a GIF";
 
 pub(super) fn write(path: &Path, graphs: &Graphs, options: &Options) -> anyhow::Result<()> {
-    // A video cannot be transparent, so the theme's own background shows through.
-    let mut options = options.clone();
-    let look = &mut options.look;
-    let theme = look.theme.colours(look.is_dark() == Some(true));
-    let background = look.background.and_then(Background::solid).or(theme.background.solid());
-    let background = background.expect("a theme has a solid background");
-    look.background = Some(Background::Solid(background));
+    let (mut options, background) = (options.clone(), options.look.solid_background());
+    options.look.background = Some(Background::Solid(background));
 
     let (scene, picture) = stage(graphs, &options, Format::Gif);
     let frames: Vec<_> =

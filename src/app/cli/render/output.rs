@@ -12,12 +12,7 @@ use indicatif::DecimalBytes;
 use super::mp4;
 use crate::{
     app::cli::{WrongCall, replace::Replacement, write_output},
-    art::{
-        calendar::Graphs,
-        drawing::{Drawing, warnings},
-        format::Format,
-        options::Options,
-    },
+    art::{calendar::Graphs, drawing::Drawing, format::Format, options::Options, warnings},
 };
 
 #[derive(clap::Args)]
@@ -38,12 +33,18 @@ pub(super) enum FileType {
 }
 
 impl FileType {
-    fn named(extension: &str) -> Result<Self, &'static str> {
+    fn named(extension: &str) -> Result<Self, String> {
         match Format::from_extension(extension) {
             Some(format) => Ok(Self::Served(format)),
             None if extension.eq_ignore_ascii_case("mp4") => Ok(Self::Mp4),
-            None => Err("it takes gif, svg, png, json, txt or mp4"),
+            None => Err(format!("it takes {}", Self::list(""))),
         }
+    }
+
+    /// "gif, svg … or mp4", each after a prefix.
+    fn list(prefix: &str) -> String {
+        let served: Vec<_> = Format::all().map(|f| format!("{prefix}{}", f.extension())).collect();
+        format!("{} or {prefix}mp4", served.join(", "))
     }
 }
 
@@ -55,13 +56,9 @@ impl Output {
     pub fn file_type(&self) -> Result<FileType, WrongCall> {
         let extension = self.output.extension().unwrap_or_default().to_string_lossy();
         self.format.or(FileType::named(&extension).ok()).ok_or_else(|| {
-            WrongCall(if self.is_standard_output() {
-                "-o - needs --format gif, svg, png, json, txt or mp4".into()
-            } else {
-                format!(
-                    "{} should end in .gif, .svg, .png, .json, .txt or .mp4",
-                    self.output.display()
-                )
+            WrongCall(match self.is_standard_output() {
+                true => format!("-o - needs --format {}", FileType::list("")),
+                false => format!("{} should end in {}", self.output.display(), FileType::list(".")),
             })
         })
     }
@@ -72,9 +69,6 @@ impl Output {
         options: &Options,
         file_type: FileType,
     ) -> anyhow::Result<()> {
-        if options.look.dot_palette.is_some() && !options.scene.dots {
-            eprintln!("warning: dot_palette has no effect without dots or style=fireflies.");
-        }
         // A video is lettered as a GIF is.
         let format = if let FileType::Served(format) = file_type { format } else { Format::Gif };
         for warning in warnings(graphs, options, format) {

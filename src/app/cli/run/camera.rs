@@ -83,15 +83,16 @@ impl Camera {
     }
 }
 
-/// The smallest rectangle around these cells, if there are any.
-pub(super) fn bounds(cells: impl Iterator<Item = (i64, i64)>) -> Option<Bounds> {
+/// The smallest rectangle around the live cells, if there are any.
+pub(super) fn bounds(cells: &Plane) -> Option<Bounds> {
     let cover = |a: &RangeInclusive<i64>, b: &RangeInclusive<i64>| {
         *a.start().min(b.start())..=*a.end().max(b.end())
     };
-    cells.map(|(x, y)| [x..=x, y..=y]).reduce(|a, b| [cover(&a[0], &b[0]), cover(&a[1], &b[1])])
+    let each = cells.live_cells().map(|(x, y, _)| [x..=x, y..=y]);
+    each.reduce(|a, b| [cover(&a[0], &b[0]), cover(&a[1], &b[1])])
 }
 
-fn length(range: &RangeInclusive<i64>) -> i64 {
+pub(super) fn length(range: &RangeInclusive<i64>) -> i64 {
     range.end() - range.start() + 1
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::ensure;
 
+use super::camera::{bounds, length};
 use crate::{
     life::{Axis, Plane, Topology},
     pattern::{LONGEST_SIDE, Pattern},
@@ -15,23 +16,18 @@ pub(super) fn cropped(
     plane: &Plane,
     topology: Topology,
 ) -> anyhow::Result<(Pattern, impl Iterator<Item = (usize, usize)>)> {
-    let (left, width) = extent(topology.x, plane.live_cells().map(|(x, _, _)| x));
-    let (top, height) = extent(topology.y, plane.live_cells().map(|(_, y, _)| y));
+    let live = bounds(plane);
+    let extent = |axis: Axis, index: usize| match (axis.length(), &live) {
+        (None, Some(live)) => (*live[index].start(), length(&live[index]) as usize),
+        (length, _) => (0, length.unwrap_or(0)),
+    };
+    let ((left, width), (top, height)) = (extent(topology.x, 0), extent(topology.y, 1));
     ensure!(
         width.max(height) <= LONGEST_SIDE,
         "its cells lie further apart than the limit of {LONGEST_SIDE}"
     );
     let cells = plane.live_cells().map(move |(x, y, _)| ((x - left) as usize, (y - top) as usize));
     Ok((Pattern::new(width, height, Vec::new()), cells))
-}
-
-/// Where a pattern starts along an axis, and its length.
-fn extent(axis: Axis, live_cells: impl Iterator<Item = i64>) -> (i64, usize) {
-    if let Some(length) = axis.length() {
-        return (0, length);
-    }
-    let ends = live_cells.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    ends.map_or((0, 0), |(first, last)| (first, (last - first) as usize + 1))
 }
 
 pub(super) fn write_changes(

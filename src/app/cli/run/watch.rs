@@ -75,8 +75,7 @@ impl Playable for PatternView {
 
     fn draw(&mut self) -> Vec<u8> {
         let (cells, stage) = (self.universe.cells(), self.stage());
-        let live = || bounds(cells.live_cells().map(|(x, y, _)| (x, y)));
-        let wanted = self.small_universe().or_else(live).unwrap_or([0..=0, 0..=0]);
+        let wanted = self.small_universe().or_else(|| bounds(&cells)).unwrap_or([0..=0, 0..=0]);
         let mut status = self.counts(&cells);
         let camera = self.camera.get_or_insert_with(|| Camera::on(&wanted, stage));
         camera.follow(&wanted);

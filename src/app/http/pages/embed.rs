@@ -120,7 +120,7 @@ impl Embed {
         let look = &mut options.look;
         (look.canvas, look.padding) = (Some(CARD_SIZE), CARD_PADDING);
         if look.colours().background == Background::Transparent {
-            look.background = Some(look.theme.colours(look.is_dark() == Some(true)).background);
+            look.background = Some(Background::Solid(look.solid_background()));
         }
         if self.format != Format::Png && has_message {
             let round = Drawing::new(graphs, &options, Format::Json);
@@ -138,7 +138,7 @@ impl Embed {
             options.look.dark = Some(reader.is_dark());
         }
         let dark = chosen.unwrap_or(reader.is_dark());
-        let themes_own = options.look.theme.colours(dark).background;
+        let themes_own = Background::Solid(options.look.solid_background());
         let is_clear = options.look_in(self.format).background == Some(Background::Transparent);
         if options.look.background.is_some() {
             return options;

@@ -16,7 +16,7 @@ use crate::app::{
     error::{ErrorKind, ServiceError},
     forge::Subject,
     http::visit::Visit,
-    limits::Wait,
+    limits::{Wait, Work},
 };
 
 #[derive(Template)]
@@ -39,8 +39,9 @@ pub(in crate::app::http) async fn error(
     visit: &Visit,
     error: ServiceError,
 ) -> Result<Payload, ServiceError> {
-    let uri = visit.request.uri.clone();
-    visit.build(("error page", PAGE_COST), Wait::ERROR, move |site| build(site, &error, &uri)).await
+    let (site, uri) = (Site::of(visit), visit.request.uri.clone());
+    let (work, requester) = (Work::new("error page", (), PAGE_COST), visit.waiting(Wait::ERROR));
+    visit.app.workers.run(work, requester, move || build(site, &error, &uri)).await?
 }
 
 fn build(site: Site, error: &ServiceError, uri: &Uri) -> Result<Payload, ServiceError> {

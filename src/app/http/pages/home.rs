@@ -25,7 +25,7 @@ use crate::{
             respond::{self, Caching},
             visit::Visit,
         },
-        limits::Wait,
+        limits::{Wait, Work},
     },
     art::{
         calendar::{Graphs, today},
@@ -60,12 +60,13 @@ struct Example {
 static BUILT: Mutex<Option<((Date, String), Arc<Payload>)>> = Mutex::new(None);
 
 pub(in crate::app::http) async fn home(visit: &Visit) -> Result<Response, ServiceError> {
-    let query = Query::of(&visit.request.uri);
+    let (site, query) = (Site::of(visit), Query::of(&visit.request.uri));
     if query.user.is_some() {
-        let path = Site::of(visit).path + &query.subject(&visit.app.sites)?.path();
+        let path = site.path + &query.subject(&visit.app.sites)?.path();
         return Ok(Redirect::to(&with_query(&path, &query.choices.query())).into_response());
     }
-    let page = visit.build(("home", PAGE_COST), Wait::ANSWER, built_once).await?;
+    let (work, requester) = (Work::new("home", (), PAGE_COST), visit.waiting(Wait::ANSWER));
+    let page = visit.app.workers.run(work, requester, || built_once(site)).await??;
     Ok(respond::payload(visit, &page, Caching::Revalidate))
 }
 

@@ -20,7 +20,6 @@ use std::time::Duration;
 use askama::Template;
 pub(super) use error::error;
 pub(super) use home::home;
-pub(super) use site::Site;
 pub(super) use user::user;
 
 use crate::app::{cache::Payload, error::ServiceError};

@@ -24,8 +24,9 @@ pub(super) struct Remark {
     pub cleared: Choices,
 }
 
-/// Only a note lets Copy and Download go ahead.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Only a note lets Copy and Download go ahead. The style sheet and the script know these names.
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum RemarkKind {
     Note,
     /// The reader can mend it.
@@ -34,18 +35,6 @@ pub(super) enum RemarkKind {
     Wait,
     /// It is a forge's or the server's.
     Outage,
-}
-
-impl RemarkKind {
-    /// Its name in the style sheet and the script.
-    pub fn class(self) -> &'static str {
-        match self {
-            Self::Note => "note",
-            Self::Mistake => "mistake",
-            Self::Wait => "wait",
-            Self::Outage => "outage",
-        }
-    }
 }
 
 impl Remark {

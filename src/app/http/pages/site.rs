@@ -6,7 +6,7 @@ use crate::app::http::{
     visit::Visit,
 };
 
-pub(crate) struct Site {
+pub(super) struct Site {
     pub app: &'static App,
     /// Scheme and host.
     pub origin: String,
@@ -22,7 +22,7 @@ pub(super) struct Person {
 
 impl Site {
     /// A `Host` that is not plainly a host is not repeated.
-    pub(in crate::app::http) fn of(visit: &Visit) -> Self {
+    pub fn of(visit: &Visit) -> Self {
         let (app, headers) = (visit.app, &visit.request.headers);
         if let Some(url) = &app.settings.public_url {
             let path = url.path().trim_end_matches('/').into();
@@ -41,7 +41,7 @@ impl Site {
     }
 
     /// Nobody, if the instance is open to all.
-    pub(super) fn people(&self) -> Vec<Person> {
+    pub fn people(&self) -> Vec<Person> {
         let accounts = self.app.allowed.iter().flat_map(|list| &list.listed);
         let person =
             |name: String| Person { page: format!("{}/{name}?style=fireflies", self.path), name };

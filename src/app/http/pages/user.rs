@@ -29,14 +29,15 @@ use crate::{
             respond::{self, Caching},
             visit::Visit,
         },
-        limits::Wait,
+        limits::{Wait, Work},
     },
     art::{
         calendar::{Graph, Graphs},
-        drawing::{self, Drawing},
+        drawing::Drawing,
         format::Format,
         options::Options,
         scene::Message,
+        warnings,
     },
 };
 
@@ -85,8 +86,10 @@ pub(in crate::app::http) async fn user(
     subject: Subject,
 ) -> Result<Response, ServiceError> {
     let page = UserPage::gather(visit, subject).await?;
-    let (error, cost) = (page.errors.first().cloned(), ("page", page.guess_at_cost()));
-    let html = visit.build(cost, Wait::ANSWER, move |site| page.build(&site)).await?;
+    let (site, error) = (Site::of(visit), page.errors.first().cloned());
+    let (work, requester) =
+        (Work::new("page", (), page.guess_at_cost()), visit.waiting(Wait::ANSWER));
+    let html = visit.app.workers.run(work, requester, move || page.build(&site)).await??;
     Ok(match error {
         Some(error) => failure::response(visit, &error, &html),
         None => respond::payload(visit, &html, Caching::Revalidate),
@@ -134,7 +137,7 @@ impl UserPage {
         let of_errors = errors.iter().map(|error| Remark::of_error(error, choices, &app.sites));
         let notes = remarks::notes(choices, subject, reading, &app.sites);
         // Logins have no character that a picture lacks, so each warning is about the title.
-        let warnings = drawing::warnings(graphs, options, *format).into_iter();
+        let warnings = warnings(graphs, options, *format).into_iter();
         let of_warnings = warnings.map(|text| Remark::note("title", text + ".", choices));
         let remarks: &Vec<Remark> = &of_errors.chain(notes).chain(of_warnings).collect();
         html(&Markup {

@@ -1,4 +1,4 @@
-//! How long a request may wait for each step, which is less once the server is stopping.
+//! Who waits, and for how long. Once the server is stopping, that is less.
 
 use std::time::Duration;
 
@@ -6,6 +6,8 @@ use tokio::{
     sync::SetOnce,
     time::{Instant, sleep_until},
 };
+
+use super::Client;
 
 /// When the server was told to stop.
 pub(crate) static STOP_SIGNAL: SetOnce<Instant> = SetOnce::const_new();
@@ -28,37 +30,52 @@ impl Wait {
     /// late picture rather than an error.
     pub const CALENDARS_FOR_STREAM: Self = Self(18_000, 1000);
     pub const FIRST_FRAME: Self = Self(10_000, 1500);
-
-    pub fn counted_from(self, arrival: Instant) -> Deadline {
-        let [after_arrival, after_signal] = [self.0, self.1].map(Duration::from_millis);
-        Deadline { at: arrival + after_arrival, after_signal }
-    }
 }
 
+/// Whoever waits for one step, at any of the doors.
 #[derive(Clone, Copy)]
-pub(crate) struct Deadline {
-    at: Instant,
+pub(crate) struct Requester {
+    pub client: Client,
+    /// It gets a turn only when nobody without this mark is waiting.
+    pub behind_others: bool,
+    deadline: Instant,
     after_signal: Duration,
 }
 
-impl Deadline {
+impl Requester {
     /// The most that [`Self::to_start`] sets aside. Work that takes longer is mostly for the
     /// next request, and still needs a chance to begin.
     const MAX_RESERVE: Duration = Duration::from_secs(2);
 
-    /// For work that no client's request is waiting for.
-    pub fn after(time: Duration) -> Self {
-        Self { at: Instant::now() + time, after_signal: time }
+    pub fn new(client: Client, arrived: Instant, Wait(after_arrival, after_signal): Wait) -> Self {
+        let deadline = arrived + Duration::from_millis(after_arrival);
+        Self {
+            client,
+            behind_others: false,
+            deadline,
+            after_signal: Duration::from_millis(after_signal),
+        }
     }
 
-    /// The same, but no more than this long from now.
+    /// The process itself, which waits this long.
+    pub fn local(time: Duration) -> Self {
+        let millis = time.as_millis() as u64;
+        Self::new(Client::LOCAL, Instant::now(), Wait(millis, millis))
+    }
+
+    pub fn behind_others_if(self, behind_others: bool) -> Self {
+        Self { behind_others, ..self }
+    }
+
+    /// The same, but waiting no more than this long from now.
     pub fn within(self, time: Duration) -> Self {
-        Self { at: self.at.min(Instant::now() + time), ..self }
+        Self { deadline: self.deadline.min(Instant::now() + time), ..self }
     }
 
-    /// By when work that takes this long must begin.
+    /// The same, but waiting only until work that takes this long must begin.
     pub fn to_start(self, takes: Duration) -> Self {
-        Self { at: self.at.checked_sub(takes.min(Self::MAX_RESERVE)).unwrap_or(self.at), ..self }
+        let start_by = self.deadline.checked_sub(takes.min(Self::MAX_RESERVE));
+        Self { deadline: start_by.unwrap_or(self.deadline), ..self }
     }
 
     /// What `work` gives, if that comes in time. What is ready at once is always in time.
@@ -67,7 +84,7 @@ impl Deadline {
         tokio::select! {
             biased;
             outcome = work => Some(outcome),
-            () = sleep_until(self.at) => None,
+            () = sleep_until(self.deadline) => None,
             () = cut_short => None,
         }
     }
