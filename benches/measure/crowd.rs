@@ -206,19 +206,24 @@ pub async fn seats() {
         let frames = async || {
             [server.metric("frames_total").await, server.metric("late_frames_total").await]
         };
+        audience.lock().gaps.clear();
         let (before, cpu, round) = (frames().await, cpu_seconds(&server), Duration::from_secs(27));
         sleep(round).await;
         let (after, cpu) = (frames().await, cpu_seconds(&server) - cpu);
         let (held, booked) = (server.metric("viewers").await, server.series("stream_cores").await);
         let [frames, late] = [0, 1].map(|count| (after[count] - before[count]) as f64);
+        // The viewers' own clocks show whether the game has slowed. A round's first frame stays longer.
+        let tally = audience.lock();
+        let steps: Vec<f64> = tally.gaps.iter().copied().filter(|&gap| gap < 2.0).collect();
         println!(
             "{binary}, {style}: {} seated and {held} held, on {:.2} of the core ({:.2} booked); \
-            {:.0} µs a frame, {:.2}% late",
-            audience.lock().seated,
+            {:.0} µs a frame, {:.2}% late; a frame every {:.0} ms",
+            tally.seated,
             cpu / round.as_secs_f64(),
             booked.unwrap_or(f64::NAN),
             cpu / frames * 1e6,
             100.0 * late / frames,
+            1e3 * steps.iter().sum::<f64>() / steps.len() as f64,
         );
     }
 }

@@ -22,9 +22,11 @@ pub(crate) enum Limit {
     Viewers,
     ViewersPerIp,
     StreamCpu,
-    FetchLimit,
+    #[strum(serialize = "fetch-limit")]
+    Fetches,
     TooManyMisses,
-    RenderLimit,
+    #[strum(serialize = "render-limit")]
+    Renders,
     ErrorImage,
     OpenFiles,
     IdleConnection,

@@ -1,7 +1,9 @@
 //! What a cell can be.
 
+use std::hash::{Hash, Hasher};
+
 /// The state of a cell: 0 is dead, and 1 to 4 are the colours of a live one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(pub(super) u8);
 
 impl Level {
@@ -31,5 +33,16 @@ impl Level {
 impl From<bool> for Level {
     fn from(alive: bool) -> Self {
         Self(alive.into())
+    }
+}
+
+impl Hash for Level {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u8(self.0);
+    }
+
+    /// One write for a whole year is far quicker than one for each day.
+    fn hash_slice<H: Hasher>(levels: &[Self], state: &mut H) {
+        state.write(&levels.iter().map(|level| level.0).collect::<Vec<u8>>());
     }
 }

@@ -19,7 +19,7 @@ use crate::{
         calendar::Graphs,
         drawing,
         format::{Format, text::TextPicture},
-        frame::Shade,
+        frame::{Frame, Shade},
         options::Options,
         picture::Picture,
         scene::Scene,
@@ -98,19 +98,23 @@ impl Frames {
         })
     }
 
-    /// What `encode` gives for the change from `before` to `after`, or for the whole of `after`.
+    /// What `encode` gives for the change from `before` to `frame`, or for the whole of `frame`.
     pub fn get(
         &self,
         stage: &Arc<Stage>,
-        (before, after): (Option<&[Shade]>, &[Shade]),
+        before: Option<&[Shade]>,
+        frame: &Frame,
         encode: impl FnOnce() -> Vec<u8>,
     ) -> Bytes {
         // The frames of a viewer who is alone would only push out those that are shared.
         if Arc::strong_count(stage) == 1 {
             return encode().into();
         }
-        let shades = after.iter().chain(before.unwrap_or_default()).map(|shade| shade.index());
-        let key = digest((stage.key, shades.collect::<Vec<u8>>()));
+        let shades = frame.shades.iter().chain(before.unwrap_or_default());
+        let shades: Vec<u8> = shades.map(|shade| shade.index()).collect();
+        // A GIF's frame has a note of where the game stands.
+        let note = (frame.generation, &frame.scores, frame.has_settled);
+        let key = digest((stage.key, shades, (stage.transport == Transport::Gif).then_some(note)));
         let cached = self.frames.get(&key);
         METRICS.looked_up("frame", if cached.is_some() { "hit" } else { "miss" });
         cached.unwrap_or_else(|| {

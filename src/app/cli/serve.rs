@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::Context;
 
+use super::signals::{self, Signals};
 use crate::app::{
     http::{self, App},
     logs::{Log, LogFormat},
@@ -28,7 +29,7 @@ pub(super) fn serve_page(
     let served = runtime.block_on(async {
         let address = SocketAddr::new(settings.bind, settings.port);
         let (log_format, app) = (settings.log_format, App::new(settings)?);
-        let stop = super::signals::stop()?;
+        let stop = signals::stop(Signals::Usual)?;
         let listener = http::listen(address).with_context(|| {
             format!("cannot listen on {address} (PORT and QUADLIFE_BIND set it)")
         })?;

@@ -100,7 +100,7 @@ struct FullScreen;
 impl FullScreen {
     fn enter(events: &Sender<Event>) -> anyhow::Result<Self> {
         let on_signal = events.clone();
-        signals::on_any_end(move || drop(on_signal.send(Event::Quit)))?;
+        signals::watch(signals::Signals::AnyEnd, move || drop(on_signal.send(Event::Quit)))?;
         let screen = Self;
         // A process without a keyboard can still play, until a signal ends it.
         if terminal::enable_raw_mode().is_ok() {

@@ -5,6 +5,7 @@ use std::{pin::pin, sync::Arc, time::Duration};
 use futures_util::future::{Either, select};
 use jiff::Timestamp;
 use tokio::time::{Instant, timeout, timeout_at};
+use tracing::{info, warn};
 
 use super::{
     Account, Content, FetchError, Forge, Part, Pass, Verdict,
@@ -165,7 +166,8 @@ impl Forges {
         if let Ok(Content::Calendar(_)) = outcome {
             self.gate(forge).health.lock().gave_calendar(account);
         }
-        report(source, account, part, started.elapsed(), outcome.as_ref().err());
+        let (error, ms) = (outcome.as_ref().err(), started.elapsed().as_millis() as u64);
+        report(source, account.login(), part, ms, error);
         outcome
     }
 }
@@ -181,23 +183,13 @@ fn parse(body: &[u8], forge: Forge, part: Part, of_api: bool) -> Result<Content,
     part.check(&content).map(|()| content)
 }
 
-fn report(
-    source: &'static str,
-    account: &Account,
-    part: Part,
-    took: Duration,
-    error: Option<&FetchError>,
-) {
+fn report(source: &'static str, login: &str, part: Part, ms: u64, error: Option<&FetchError>) {
     METRICS.fetched(source, error.map_or("ok", FetchError::code));
     METRICS.unknown_markup.inc_by(matches!(error, Some(FetchError::Markup(_))).into());
     let year = if let Part::Calendar(year) = part { year } else { None };
-    let (login, ms, found) = (account.login(), took.as_millis() as u64, error.is_none());
-    match error {
-        None | Some(FetchError::NotFound) => {
-            tracing::info!(target: FETCH_LOG, source, login, year, ms, found, "fetched");
-        }
-        Some(error) => {
-            tracing::warn!(target: FETCH_LOG, source, login, year, ms, %error, "fetch failed")
-        }
+    let found = error.is_none();
+    match error.filter(|error| !matches!(error, FetchError::NotFound)) {
+        None => info!(target: FETCH_LOG, source, login, year, ms, found, "fetched"),
+        Some(error) => warn!(target: FETCH_LOG, source, login, year, ms, %error, "fetch failed"),
     }
 }

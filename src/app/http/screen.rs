@@ -47,31 +47,27 @@ impl Screen {
     pub fn show(&mut self, frame: Frame, frames: Option<&Frames>) -> Bytes {
         let (stage, picture, writer) = (&self.stage, &self.stage.picture, &mut self.writer);
         let frame = picture.geometry.with_scoreboard(frame);
-        let shared = |before, encode: &mut dyn FnMut() -> Vec<u8>| match frames {
-            Some(frames) => frames.get(stage, (before, &frame.shades), encode),
+        let is_clear = picture.colours.background == Background::Transparent;
+        // What no other viewer shares, such as the header.
+        let lead_in = match stage.transport {
+            Transport::Gif if self.stale && is_clear => writer.erase(picture.size(), FRAME_DELAY),
+            Transport::Gif => writer.take(),
+            Transport::Multipart if self.shown.is_none() => PART_START.into(),
+            _ => Vec::new(),
+        };
+        let before = self.shown.as_deref().filter(|_| !self.stale && !stage.has_whole_frames());
+        let mut encode = || match (stage.transport, &stage.text) {
+            (Transport::Gif, _) => writer.change(picture, before, &frame, FRAME_DELAY),
+            (_, Some(text)) => text.change(before, &frame.shades),
+            // WebKit shows a part only once it has seen the next one start.
+            _ => part(picture, &frame.shades, PART_START),
+        };
+        let bytes = match frames {
+            Some(frames) => frames.get(stage, before, &frame, encode),
             None => encode().into(),
         };
-        let shades = &frame.shades;
-        let before = self.shown.as_deref().filter(|_| !self.stale);
-        let bytes = match (stage.transport, &stage.text) {
-            (Transport::Gif, _) => {
-                let is_clear = picture.colours.background == Background::Transparent;
-                let erased =
-                    (self.stale && is_clear).then(|| writer.erase(picture.size(), FRAME_DELAY));
-                let note = writer.note(&frame);
-                let change =
-                    shared(before, &mut || writer.change(picture, before, shades, FRAME_DELAY));
-                [&erased.unwrap_or_default()[..], &note, &change].concat().into()
-            }
-            (_, Some(text)) => shared(before, &mut || text.change(before, shades)),
-            (_, None) => {
-                // WebKit shows a part only once it has seen the next one start.
-                let part = shared(None, &mut || part(picture, shades, PART_START));
-                if self.shown.is_none() { [PART_START, &part].concat().into() } else { part }
-            }
-        };
         (self.shown, self.stale) = (Some(frame.shades), false);
-        bytes
+        if lead_in.is_empty() { bytes } else { [&lead_in[..], &bytes].concat().into() }
     }
 
     pub fn end(&self) -> Bytes {

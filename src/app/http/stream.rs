@@ -218,9 +218,10 @@ fn next_beat(time: Instant) -> Instant {
     *FIRST + Duration::from_millis(millis as u64)
 }
 
-/// Counting from when a frame was due avoids drift. After a stall it counts from now, to avoid a burst.
+/// Counting from when a frame was due avoids drift. After a stall it counts from now, so a busy
+/// moment slows the games a little, and leaves no backlog.
 fn next_due(due: Instant, late: Duration, hold: Duration) -> Instant {
-    if late > hold / 2 { due + late + hold } else { due + hold }
+    if late > hold / 4 { due + late + hold } else { due + hold }
 }
 
 #[cfg(test)]
@@ -231,6 +232,7 @@ mod tests {
     fn small_delays_do_not_add_up_and_a_stall_is_not_caught_up() {
         let (due, ms) = (Instant::now(), Duration::from_millis);
         assert_eq!(next_due(due, ms(40), ms(1000)), due + ms(1000));
+        assert_eq!(next_due(due, ms(50), ms(160)), due + ms(210));
         assert_eq!(next_due(due, ms(7000), ms(1000)), due + ms(8000));
     }
 }

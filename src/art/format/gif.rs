@@ -53,13 +53,12 @@ impl GifWriter {
     /// A comment with the generation and each owner's score, such as `12 80`. Once the game has
     /// settled, a comment `settled` goes before it.
     /// An image tells a script nothing, so this is how the page knows what it shows.
-    pub fn note(&mut self, frame: &Frame) -> Vec<u8> {
-        let numbers = [&frame.generation].into_iter().chain(&frame.scores).map(usize::to_string);
+    fn note(&mut self, frame: &Frame) {
         if frame.has_settled {
             self.comment("settled");
         }
+        let numbers = [&frame.generation].into_iter().chain(&frame.scores).map(usize::to_string);
         self.comment(&numbers.collect::<Vec<_>>().join(" "));
-        self.take()
     }
 
     fn comment(&mut self, text: &str) {
@@ -67,14 +66,16 @@ impl GifWriter {
         self.encoder.write_raw_extension(comment, &[text.as_bytes()]).expect(VALID);
     }
 
-    /// A frame that turns a picture of `before`, or an empty canvas, into one of `after`.
+    /// A frame that turns a picture of `before`, or an empty canvas, into one of `frame`.
     pub fn change(
         &mut self,
         picture: &Picture,
         before: Option<&[Shade]>,
-        after: &[Shade],
+        frame: &Frame,
         delay: Duration,
     ) -> Vec<u8> {
+        self.note(frame);
+        let after = &frame.shades;
         match before {
             // Nothing that is drawn over a pixel can make it clear again.
             _ if self.has_holes => {
@@ -100,8 +101,6 @@ impl GifWriter {
             Some(inks) => Cow::Owned(raster.map(|ink| inks[usize::from(ink.0)])),
             None => Cow::Borrowed(raster),
         };
-        let data = lzw::compress(&raster.runs);
-        self.encoder.get_mut().reserve(data.len() + data.len() / 255 + 24);
         let frame = gif::Frame {
             delay: ((delay.as_millis() + 5) / 10) as u16,
             dispose,
@@ -110,10 +109,13 @@ impl GifWriter {
             top: raster.top as u16,
             width: raster.width as u16,
             height: raster.height as u16,
-            buffer: data.into(),
             ..gif::Frame::default()
         };
-        self.encoder.write_lzw_pre_encoded_frame(&frame).expect(VALID);
+        lzw::compress(&raster.runs, |data| {
+            self.encoder.get_mut().reserve_exact(data.len() + data.len() / 255 + 24);
+            let frame = gif::Frame { buffer: data.into(), ..frame };
+            self.encoder.write_lzw_pre_encoded_frame(&frame).expect(VALID);
+        });
         self.take()
     }
 }
@@ -145,8 +147,7 @@ impl<'a> Looping<'a> {
 impl Animation for Looping<'_> {
     fn frame(&mut self, before: Option<&Frame>, frame: &Frame) -> Vec<u8> {
         let before = before.map(|before| &before.shades[..]);
-        let note = self.writer.note(frame);
-        [note, self.writer.change(self.picture, before, &frame.shades, frame.duration)].concat()
+        self.writer.change(self.picture, before, frame, frame.duration)
     }
 
     fn start_and_end(&self, _: &[Duration]) -> [Vec<u8>; 2] {

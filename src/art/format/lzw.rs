@@ -112,10 +112,11 @@ impl<const INKS: usize> Table<INKS> {
         }
     }
 
-    /// Writes the codes that fill a new table, or reach the last pixel. Gives the pixels that are
-    /// left. They are passed by value so that they stay in registers.
+    /// Writes the codes that fill a new table, or reach the last pixel.
     #[inline(never)]
-    fn fill<'a>(&mut self, mut pixels: Pixels<'a>, codes: &mut Vec<u16>) -> Pixels<'a> {
+    fn fill(&mut self, pixels_left: &mut Pixels<'_>, codes: &mut Vec<u16>) {
+        // A copy stays in registers.
+        let mut pixels = *pixels_left;
         self.reset();
         codes.resize(CODES - Self::FIRST_ENTRY, 0);
         // The decoder makes an entry for every code, even one that is of no use here.
@@ -130,13 +131,13 @@ impl<const INKS: usize> Table<INKS> {
                 self.extend(base, pixels.ink % INKS, Self::FIRST_ENTRY + written);
             }
         }
-        pixels
+        *pixels_left = pixels;
     }
 
     /// The codes from one clearing of the table to the next, or to the last pixel.
     fn encode(&mut self, pixels: &mut Pixels<'_>, codes: &mut Vec<u16>) {
         let start = pixels.position;
-        *pixels = self.fill(*pixels, codes);
+        self.fill(pixels, codes);
         let mut pace = Pace::new(pixels.position - start, codes.len());
         while pixels.left > 0 && !pace.has_dropped() {
             codes.push(self.take_longest(pixels).0 as u16);
@@ -144,20 +145,19 @@ impl<const INKS: usize> Table<INKS> {
         }
     }
 
-    fn compress(&mut self, runs: &[Run]) -> Vec<u8> {
-        let ink_bits = INKS.ilog2();
-        let mut bits =
-            Bits { bytes: Vec::with_capacity(2 * runs.len() + 16), pending: 0, count: 0 };
-        bits.bytes.push(ink_bits as u8);
+    fn compress(&mut self, runs: &[Run], codes: &mut Vec<u16>, bytes: &mut Vec<u8>) {
+        let (mut pixels, ink_bits) = (Pixels::of(runs), INKS.ilog2());
+        bytes.clear();
+        bytes.push(ink_bits as u8);
+        let mut bits = Bits { bytes, pending: 0, count: 0 };
         bits.write(&[INKS as u16], ink_bits + 1);
-        let (mut pixels, mut codes) = (Pixels::of(runs), Vec::with_capacity(CODES));
         while pixels.left > 0 {
-            self.encode(&mut pixels, &mut codes);
+            self.encode(&mut pixels, codes);
             // The clear code, or after the last pixel the end code.
             codes.push(INKS as u16 + u16::from(pixels.left == 0));
-            bits.write_widening(&codes, ink_bits);
+            bits.write_widening(codes, ink_bits);
         }
-        bits.finish()
+        bits.finish();
     }
 }
 
@@ -219,13 +219,13 @@ impl Pace {
     }
 }
 
-struct Bits {
-    bytes: Vec<u8>,
+struct Bits<'a> {
+    bytes: &'a mut Vec<u8>,
     pending: u64,
     count: u32,
 }
 
-impl Bits {
+impl Bits<'_> {
     fn write(&mut self, codes: &[u16], width: u32) {
         let (mut pending, mut count) = (self.pending, self.count);
         let mut put = |bits: u64, width: u32| {
@@ -256,29 +256,38 @@ impl Bits {
         self.write(codes, CODES.ilog2());
     }
 
-    fn finish(mut self) -> Vec<u8> {
+    fn finish(self) {
         self.bytes.extend(&self.pending.to_le_bytes()[..self.count.div_ceil(8) as usize]);
-        self.bytes
     }
 }
 
-/// A frame's image data: the minimum code size, then the codes.
-pub(super) fn compress(runs: &[Run]) -> Vec<u8> {
-    // Tables belong to threads, so that a viewer holds none between ticks.
-    thread_local! {
-        static FOR_4: RefCell<Table<4>> = RefCell::new(Table::new());
-        static FOR_8: RefCell<Table<8>> = RefCell::new(Table::new());
-        static FOR_16: RefCell<Table<16>> = RefCell::new(Table::new());
-        static FOR_32: RefCell<Table<32>> = RefCell::new(Table::new());
-        static FOR_64: RefCell<Table<64>> = RefCell::new(Table::new());
-    }
-    match runs.iter().fold(0, |inks, run| inks | run.ink.0) {
-        0..4 => FOR_4.with_borrow_mut(|table| table.compress(runs)),
-        4..8 => FOR_8.with_borrow_mut(|table| table.compress(runs)),
-        8..16 => FOR_16.with_borrow_mut(|table| table.compress(runs)),
-        16..32 => FOR_32.with_borrow_mut(|table| table.compress(runs)),
-        _ => FOR_64.with_borrow_mut(|table| table.compress(runs)),
-    }
+/// What compressing needs. It belongs to a thread, so a viewer holds none of it between frames,
+/// and it stays in the processor's cache. A table is made when it is first used.
+#[derive(Default)]
+struct Workbench {
+    for_4: Option<Table<4>>,
+    for_8: Option<Table<8>>,
+    for_16: Option<Table<16>>,
+    for_32: Option<Table<32>>,
+    for_64: Option<Table<64>>,
+    codes: Vec<u16>,
+    bytes: Vec<u8>,
+}
+
+/// Hands `write` a frame's image data: the minimum code size, then the codes.
+pub(super) fn compress<T>(runs: &[Run], write: impl FnOnce(&[u8]) -> T) -> T {
+    thread_local!(static WORKBENCH: RefCell<Workbench> = RefCell::default());
+    WORKBENCH.with_borrow_mut(|bench| {
+        let (codes, bytes) = (&mut bench.codes, &mut bench.bytes);
+        match runs.iter().fold(0, |inks, run| inks | run.ink.0) {
+            0..4 => bench.for_4.get_or_insert_with(Table::new).compress(runs, codes, bytes),
+            4..8 => bench.for_8.get_or_insert_with(Table::new).compress(runs, codes, bytes),
+            8..16 => bench.for_16.get_or_insert_with(Table::new).compress(runs, codes, bytes),
+            16..32 => bench.for_32.get_or_insert_with(Table::new).compress(runs, codes, bytes),
+            _ => bench.for_64.get_or_insert_with(Table::new).compress(runs, codes, bytes),
+        }
+        write(bytes)
+    })
 }
 
 #[cfg(test)]
@@ -293,7 +302,7 @@ mod tests {
     fn round_trip(runs: impl IntoIterator<Item = (u8, usize)>) -> usize {
         let mut raster = Raster::new(0, 0);
         runs.into_iter().for_each(|(ink, length)| raster.push(Ink(ink), length));
-        let data = compress(&raster.runs);
+        let data = compress(&raster.runs, <[u8]>::to_vec);
         let decoded = Decoder::new(BitOrder::Lsb, data[0]).decode(&data[1..]).unwrap();
         assert!(decoded == raster.pixels(), "the pixels differ");
         data.len()
@@ -340,7 +349,7 @@ mod tests {
             }
         }
         let textbook = Encoder::new(BitOrder::Lsb, 3).encode(&raster.pixels()).unwrap().len();
-        let ours = compress(&raster.runs).len();
+        let ours = compress(&raster.runs, <[u8]>::len);
         assert!(ours * 10 < textbook * 9, "{ours} bytes against {textbook}");
     }
 

@@ -108,14 +108,18 @@ impl Picture {
     /// Row by row.
     fn changed_cells(&self, before: &[Shade], after: &[Shade]) -> Vec<CellPaint> {
         let across = self.geometry.columns;
-        let mut changed = Vec::with_capacity(after.len() / 2);
+        let mut changed = Vec::with_capacity(zip(before, after).filter(|(a, b)| a != b).count());
         for (row, (before, after)) in zip(before.chunks(across), after.chunks(across)).enumerate() {
             for (column, (&old, &new)) in zip(before, after).enumerate() {
                 if old != new {
-                    // The larger of the old dot and the new one covers all that changes.
-                    let larger = max_by_key(old, new, |shade| shade.strength());
-                    let within = self.cell(row, column, larger).dot;
-                    changed.push(CellPaint { within, ..self.cell(row, column, new) });
+                    let mut cell = self.cell(row, column, new);
+                    if self.graph.is_some() {
+                        // The larger of the old dot and the new one covers all that changes.
+                        cell.within = self
+                            .cell(row, column, max_by_key(old, new, |shade| shade.strength()))
+                            .dot;
+                    }
+                    changed.push(cell);
                 }
             }
         }

@@ -54,11 +54,12 @@ async fn a_frame_that_is_late_is_counted() {
 #[tokio::test]
 async fn logs_can_be_json_and_a_fetch_is_one_line() {
     let (_forge, server) = start(&[("QUADLIFE_LOG_FORMAT", "json")]).await;
-    server.get("/ada.json").await;
+    server.get("/ada.json?year=2019").await;
     let lines: Vec<Value> =
         server.await_log("fetched").await.lines().map(|line| line.parse().unwrap()).collect();
     let lines: Vec<_> = lines.iter().skip_while(|line| line["message"] != "listening").collect();
     assert!(lines.len() == 2 && lines[1]["message"] == "fetched" && lines[1]["login"] == "ada");
+    assert_eq!(lines[1]["year"], 2019);
 }
 
 #[tokio::test]

@@ -112,7 +112,7 @@ impl Run {
         if folder.is_some() || self.gif.is_some() || self.video.is_some() {
             let view = self.view(&pattern, &universe, steps, folder.is_some())?;
             // From here on there are unfinished files, which only an orderly end removes.
-            stop = Some(signals::watch()?);
+            stop = Some(signals::watch(signals::Signals::Usual, || {})?);
             film =
                 Some(Film::start(view, folder, self.gif.as_deref(), self.video.as_deref(), delay)?);
         }

@@ -12,39 +12,22 @@ use crate::app::{
     },
 };
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-
-/// A file of `assets/`: its path in URLs, its type and its bytes.
-macro_rules! asset {
-    ($folder:literal, $name:literal, $content_type:expr) => {
-        (
-            concat!($folder, $name),
-            $content_type,
-            include_bytes!(concat!("../../../../assets/", $name)),
-        )
+/// Files of `assets/`, each with its path in URLs, its type and its bytes.
+macro_rules! assets {
+    ($($folder:literal as $content_type:literal: $($name:literal),+;)+) => {
+        &[$($((concat!($folder, $name), $content_type, include_bytes!(concat!("../../../../assets/", $name))),)+)+]
     };
 }
 
-const ASSETS: &[(&str, &str, &[u8])] = &[
-    asset!("/", "favicon.ico", "image/x-icon"),
-    asset!("/", "robots.txt", "text/plain"),
-    asset!("/-/assets/", "icon.svg", "image/svg+xml"),
-    asset!("/-/assets/", "style.css", "text/css; charset=utf-8"),
-    asset!("/-/assets/", "colours.js", SCRIPT),
-    asset!("/-/assets/", "configurator.js", SCRIPT),
-    asset!("/-/assets/", "curve.js", SCRIPT),
-    asset!("/-/assets/", "dom.js", SCRIPT),
-    asset!("/-/assets/", "gif.js", SCRIPT),
-    asset!("/-/assets/", "layout.js", SCRIPT),
-    asset!("/-/assets/", "network.js", SCRIPT),
-    asset!("/-/assets/", "page.js", SCRIPT),
-    asset!("/-/assets/", "picture.js", SCRIPT),
-    asset!("/-/assets/", "player.js", SCRIPT),
-    asset!("/-/assets/", "remarks.js", SCRIPT),
-    asset!("/-/assets/", "snippets.js", SCRIPT),
-    asset!("/-/assets/", "transport.js", SCRIPT),
-    asset!("/-/assets/", "waiting.js", SCRIPT),
-];
+const ASSETS: &[(&str, &str, &[u8])] = assets! {
+    "/" as "image/x-icon": "favicon.ico";
+    "/" as "text/plain": "robots.txt";
+    "/-/assets/" as "image/svg+xml": "icon.svg";
+    "/-/assets/" as "text/css; charset=utf-8": "style.css";
+    "/-/assets/" as "text/javascript; charset=utf-8":
+        "colours.js", "configurator.js", "curve.js", "dom.js", "gif.js", "layout.js", "network.js",
+        "page.js", "picture.js", "player.js", "remarks.js", "snippets.js", "transport.js", "waiting.js";
+};
 
 pub fn has(path: &str) -> bool {
     ASSETS.iter().any(|asset| asset.0 == path)

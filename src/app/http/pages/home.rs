@@ -57,7 +57,7 @@ struct Example {
 }
 
 /// The page as it was last built, with the day of its demos and the origin in its links.
-static BUILT: Mutex<Option<((Date, String), Arc<Payload>)>> = Mutex::new(None);
+static BUILT: Mutex<Option<(Date, String, Arc<Payload>)>> = Mutex::new(None);
 
 pub(in crate::app::http) async fn home(visit: &Visit) -> Result<Response, ServiceError> {
     let (site, query) = (Site::of(visit), Query::of(&visit.request.uri));
@@ -71,12 +71,14 @@ pub(in crate::app::http) async fn home(visit: &Visit) -> Result<Response, Servic
 }
 
 fn built_once(site: Site) -> Result<Arc<Payload>, ServiceError> {
-    let key = (today(), site.origin.clone());
-    if let Some((_, page)) = BUILT.lock().as_ref().filter(|(built_for, _)| *built_for == key) {
+    let today = today();
+    if let Some((day, origin, page)) = &*BUILT.lock()
+        && (*day, origin) == (today, &site.origin)
+    {
         return Ok(Arc::clone(page));
     }
     let page = Arc::new(build(&site)?);
-    *BUILT.lock() = Some((key, Arc::clone(&page)));
+    *BUILT.lock() = Some((today, site.origin, Arc::clone(&page)));
     Ok(page)
 }
 
