@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     app::{
-        limits::{Requester, Work, Workers},
+        limits::{Requester, Wait, Work, Workers},
         metrics::METRICS,
         settings::ForgeSettings,
     },
@@ -152,7 +152,8 @@ impl Forges {
             let body = timeout_at(deadline, self.requests.send(account, part, of_api, &mut pause));
             let body = body.await.or(Err(FetchError::TooSlow))??;
             let work = Work::new("parse", source, PARSING_A_BYTE * body.len() as u32);
-            let worker = self.workers.admit(work, Requester::local(FETCH_TIME)).await;
+            let requester = Requester::new(pass.client, Instant::now(), Wait::PARSING);
+            let worker = self.workers.admit(work, requester).await;
             let parsing =
                 worker.or(Err(FetchError::Busy))?.run(move || parse(&body, forge, part, of_api));
             parsing.await.or(Err(CalendarError("it broke the parser".into())))?

@@ -20,7 +20,7 @@ use tokio::{
 };
 
 use super::{error::FetchError, health::Health};
-use crate::app::limits::{Mean, Queue, Requester};
+use crate::app::limits::{Client, Mean, Queue, Requester};
 
 const MAX_FETCHES: usize = 32;
 /// The seconds of its rate that an idle gate has in hand. For GitHub, that is the longest career.
@@ -29,8 +29,6 @@ const BURST_SECONDS: f64 = 2.5;
 const MAX_SECONDS_AT_ONCE: usize = 4;
 /// Even for a patient request.
 const LONGEST_QUEUEING: Duration = Duration::from_secs(7);
-/// What a fetch counts for in the queue. Only its size beside the times of arrival matters.
-const FETCH_COST: Duration = Duration::from_millis(100);
 /// How often a request that waits for other fetches to end lets cheaper ones by.
 const GIVE_WAY_EVERY: Duration = Duration::from_millis(20);
 
@@ -50,6 +48,7 @@ pub(super) struct Gate {
 /// The right to one fetch. If it is dropped unused, its share of the rate goes back to the gate.
 pub(crate) struct Pass {
     pub(super) gate: Arc<Gate>,
+    pub(super) client: Client,
     is_used: bool,
     _place: Option<OwnedSemaphorePermit>,
 }
@@ -88,14 +87,16 @@ impl Gate {
         let start_by = requester.to_start(Duration::from_secs_f64(takes)).within(LONGEST_QUEUEING);
         let places = start_by.wait(self.save_up(count, requester)).await;
         let mut places = places.ok_or(FetchError::Busy)?;
-        let pass = |_| Pass { gate: Arc::clone(self), is_used: false, _place: places.split(1) };
+        let (client, is_used) = (requester.client, false);
+        let pass = |_| Pass { gate: Arc::clone(self), client, is_used, _place: places.split(1) };
         let passes = (0..count).map(pass).collect();
         self.health.lock().check().map(|()| passes)
     }
 
     async fn save_up(&self, count: usize, requester: Requester) -> OwnedSemaphorePermit {
+        // To the queue all fetches cost the same.
         let mut turn =
-            self.queue.turn(requester, (count > 1).into(), FETCH_COST * count as u32).await;
+            self.queue.turn(requester, (count > 1).into(), Duration::from_secs(count as u64)).await;
         loop {
             if self.saved.load(Relaxed) >= count {
                 let places = Arc::clone(&self.fetches).acquire_many_owned(count as u32);

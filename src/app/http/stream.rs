@@ -39,7 +39,7 @@ use crate::{
 
 const LATE: Duration = Duration::from_millis(100);
 /// A frame that is this far behind its time shows that the reactor has more than it can do.
-const BEHIND: Duration = Duration::from_millis(30);
+const BEHIND: Duration = Duration::from_millis(60);
 /// Days times generations that are played in passing for a viewer who resumes.
 const MAX_SKIPPED_DAYS: usize = 2_000_000;
 /// A rehearsal ends after this many frames or this much CPU time.

@@ -1,8 +1,8 @@
 //! A fair queue for something scarce, such as a forge's fetches or the threads that draw.
 //!
-//! One client's jobs of one class make a line. A job is ranked as if it had arrived later than it
-//! did, by a multiple of all the work that its line has waiting. So a flood delays only its own
-//! line, and cheap jobs pass costly ones, but not for ever.
+//! One client's jobs of one class make a line. A job is ranked by when it would end if all lines
+//! were served side by side. So a flood delays only its own line, and cheap jobs pass costly ones,
+//! but not for ever.
 //!
 //! The queue has no capacity. Whoever waits in it leaves at a deadline.
 
@@ -13,24 +13,27 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::{sync::oneshot, time::Instant};
+use tokio::sync::oneshot;
 
 use super::{Client, Requester};
-
-const DELAY_FOR_WAITING_WORK: u32 = 4;
 
 /// Jobs start in the order of these fields.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     behind_others: bool,
-    as_if_arrived: Instant,
+    /// By [`State::served`].
+    ends_at: Duration,
     number: u64,
 }
 
+#[derive(Default)]
 struct State {
     waiting: BTreeMap<Rank, oneshot::Sender<()>>,
     /// The cost of each line's jobs, running ones included.
     lines: HashMap<(Client, u64), Duration>,
+    /// The work that each line would have been given by now. Unlike the time of day, it slows
+    /// down when the service does.
+    served: Duration,
     free_turns: usize,
     arrivals: u64,
 }
@@ -59,8 +62,7 @@ pub(crate) struct Turn {
 
 impl Queue {
     pub fn new(turns_at_once: usize) -> Arc<Self> {
-        let (waiting, lines) = Default::default();
-        Arc::new(Self(Mutex::new(State { waiting, lines, free_turns: turns_at_once, arrivals: 0 })))
+        Arc::new(Self(Mutex::new(State { free_turns: turns_at_once, ..State::default() })))
     }
 
     /// Joins the queue, and waits for a turn. The caller leaves at the requester's deadline.
@@ -71,9 +73,9 @@ impl Queue {
             let mut state = self.0.lock();
             let waiting_work = state.lines.entry(line).or_default();
             *waiting_work += cost;
-            let as_if_arrived = Instant::now() + *waiting_work * DELAY_FOR_WAITING_WORK;
+            let ends_at = *waiting_work + state.served;
             state.arrivals += 1;
-            let rank = Rank { behind_others, as_if_arrived, number: state.arrivals };
+            let rank = Rank { behind_others, ends_at, number: state.arrivals };
             state.waiting.insert(rank, start);
             state.start_next();
             Turn { queue: Arc::clone(self), line, cost, rank }
@@ -99,13 +101,15 @@ impl Turn {
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        let mut state = self.queue.0.lock();
+        let state = &mut *self.queue.0.lock();
+        if state.waiting.remove(&self.rank).is_none() {
+            state.served += self.cost / state.lines.len().max(1) as u32;
+            state.free_turns += 1;
+        }
         let left = state.lines.remove(&self.line).unwrap_or_default().saturating_sub(self.cost);
         if !left.is_zero() {
             state.lines.insert(self.line, left);
         }
-        let was_running = state.waiting.remove(&self.rank).is_none();
-        state.free_turns += usize::from(was_running);
         state.start_next();
     }
 }
@@ -113,6 +117,7 @@ impl Drop for Turn {
 #[cfg(test)]
 mod tests {
     use futures_util::{FutureExt, future::join_all};
+    use tokio::time::{Instant, advance, timeout};
 
     use super::{
         super::{Wait, client::client},
@@ -156,6 +161,18 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
+    async fn a_flood_that_is_served_slowly_still_delays_nobody_else() {
+        let queue = Queue::new(1);
+        let running = turn(&queue, (1, 0, 2)).await;
+        let mut flood = Box::pin(turn(&queue, (1, 0, 2)));
+        assert!((&mut flood).now_or_never().is_none());
+        advance(Duration::from_secs(2)).await;
+        let other =
+            async { tokio::join!(biased; turn(&queue, (2, 0, 2)), async { drop(running) }) };
+        assert!(timeout(Duration::from_secs(1), other).await.is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn a_job_behind_others_runs_last() {
         let jobs = [(BEHIND_OTHERS, 0, 1), (2, 0, 5), (2, 0, 5)];
         assert_eq!(order(&jobs).await, [1, 2, 0]);
@@ -165,9 +182,8 @@ mod tests {
     async fn cheap_jobs_pass_a_costly_one_for_a_while_only() {
         let queue = Queue::new(1);
         let mut running = turn(&queue, (1, 0, 100)).await;
-        for (after, is_passed) in [(300, true), (200, false)] {
-            tokio::time::advance(Duration::from_millis(after)).await;
-            let cheap = async { drop(turn(&queue, (2, 0, 1)).await) };
+        for is_passed in [true, true, false] {
+            let cheap = async { drop(turn(&queue, (2, 0, 55)).await) };
             let cheap_went_first = tokio::select! {
                 biased;
                 () = cheap => true,

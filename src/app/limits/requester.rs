@@ -30,6 +30,8 @@ impl Wait {
     /// late picture rather than an error.
     pub const CALENDARS_FOR_STREAM: Self = Self(18_000, 1000);
     pub const FIRST_FRAME: Self = Self(10_000, 1500);
+    /// An answer that has been fetched is worth reading, even if its request has left.
+    pub const PARSING: Self = Self(10_000, 1000);
 }
 
 /// Whoever waits for one step, at any of the doors.
