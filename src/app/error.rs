@@ -74,19 +74,16 @@ impl ServiceError {
             Self::Name(NameError::Login { .. }) => (400, "bad-login", "Not a login", TYPE_A_LOGIN),
             Self::Name(_) => (404, "no-route", "Nothing here", TYPE_A_LOGIN),
             Self::NotAllowed(_) => (404, "not-allowed", "Not on this instance", ASK_OWNER),
-            Self::Fetch(_, error) => match error {
-                FetchError::NotFound => (404, error.code(), "No such user", CHECK_SPELLING),
-                FetchError::Limited(_) | FetchError::Busy => {
-                    (503, error.code(), "Try again shortly", WAIT)
-                }
-                FetchError::Failed(_) | FetchError::Refused(_) => {
-                    (502, error.code(), "Could not get the graph", AT_THE_FORGE)
-                }
-                FetchError::Markup(_) => {
-                    (502, error.code(), "Could not get the graph", MAINTENANCE)
-                }
-                FetchError::TooSlow => (504, error.code(), "The forge is too slow", AT_THE_FORGE),
-            },
+            Self::Fetch(_, error) => {
+                let (status, heading, advice) = match error {
+                    FetchError::NotFound => (404, "No such user", CHECK_SPELLING),
+                    FetchError::Limited(_) | FetchError::Busy => (503, "Try again shortly", WAIT),
+                    FetchError::Markup(_) => (502, "Could not get the graph", MAINTENANCE),
+                    FetchError::TooSlow => (504, "The forge is too slow", AT_THE_FORGE),
+                    _ => (502, "Could not get the graph", AT_THE_FORGE),
+                };
+                (status, error.code(), heading, advice)
+            }
             Self::StillFetching(_) => (504, "fetching", "Fetching, reload in a moment", GOES_ON),
             Self::TooManyMisses(_) => (429, "too-many-misses", "Too many unknown names", WAIT),
             Self::Overloaded => (503, "render-limit", "Try again shortly", WAIT),

@@ -197,10 +197,6 @@ impl Accounts {
         let wants = wants.iter().filter(|want| !want.is_cachebust);
         futures_util::future::join_all(wants.map(load)).await;
     }
-
-    pub fn bytes(&self) -> u64 {
-        self.known.weighted_size() + self.strangers.weighted_size()
-    }
 }
 
 fn first_failure(wants: &[Want]) -> Option<(&Want, (Option<i16>, FetchError))> {

@@ -123,8 +123,4 @@ impl Frames {
             frame
         })
     }
-
-    pub fn bytes(&self) -> u64 {
-        self.frames.weighted_size()
-    }
 }

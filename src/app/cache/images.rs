@@ -128,10 +128,6 @@ impl Images {
         let work = Work::new("plain error", format, Duration::from_millis(1));
         self.errors.get(key, work, Requester::local(Duration::from_secs(10)), draw).await
     }
-
-    pub fn bytes(&self) -> u64 {
-        self.images.bytes() + self.errors.bytes()
-    }
 }
 
 #[cfg(test)]

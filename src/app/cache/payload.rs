@@ -35,9 +35,7 @@ impl Payload {
         let is_text = !content_type.starts_with("image/") || content_type.ends_with("xml");
         let gzip = || {
             let mut gzipped = Vec::new();
-            GzEncoder::new(bytes.as_slice(), Compression::default())
-                .read_to_end(&mut gzipped)
-                .ok()?;
+            GzEncoder::new(&bytes[..], Compression::default()).read_to_end(&mut gzipped).ok()?;
             (gzipped.len() < bytes.len()).then(|| gzipped.into())
         };
         Self { content_type, gzipped: is_text.then(gzip).flatten(), plain: bytes.into() }

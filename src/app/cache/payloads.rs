@@ -80,10 +80,6 @@ impl Payloads {
         self.wanted.invalidate(&key);
         outcome
     }
-
-    pub fn bytes(&self) -> u64 {
-        self.made.weighted_size()
-    }
 }
 
 #[cfg(test)]

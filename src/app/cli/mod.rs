@@ -61,7 +61,7 @@ pub fn main() -> ExitCode {
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far quicker")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let outcome = match parse(std::env::args_os().collect()) {
-        Command::Serve(settings) => serve::serve(*settings),
+        Command::Serve(settings) => serve::serve(*settings, "/", drop),
         Command::Render(render) => render.execute(),
         Command::Watch(watch) => watch.execute(),
         Command::Preview(preview) => preview.execute(),

@@ -29,7 +29,7 @@ impl Preview {
             None => "/".into(),
         };
         let (bind, forges) = (Ipv4Addr::LOCALHOST.into(), self.forges);
-        serve::serve_page(Settings { bind, port: 0, forges, ..defaults()? }, &path, |url| {
+        serve::serve(Settings { bind, port: 0, forges, ..defaults()? }, &path, |url| {
             // Some launchers return only when the browser is closed.
             thread::spawn(move || {
                 if let Err(error) = open_in_browser(&url) {

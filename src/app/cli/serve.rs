@@ -14,12 +14,8 @@ use crate::app::{
     settings::Settings,
 };
 
-pub(super) fn serve(settings: Settings) -> anyhow::Result<()> {
-    serve_page(settings, "/", drop)
-}
-
 /// Once it listens, it prints the URL of the page at `path`, and hands that to `when_ready`.
-pub(super) fn serve_page(
+pub(super) fn serve(
     settings: Settings,
     path: &str,
     when_ready: impl FnOnce(String),

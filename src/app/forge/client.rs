@@ -94,7 +94,7 @@ impl Forges {
                 Err(error) => return Err(error),
             };
         }
-        Ok(health.lock().verdict())
+        Ok(if health.lock().answers_only_404 { Verdict::Outage } else { Verdict::Unconfirmed })
     }
 
     /// The public address, and the API if that fails or is slow.

@@ -37,7 +37,7 @@ pub(super) struct Health {
     witnesses: Vec<Account>,
     /// Known accounts that have given 404 since the forge last gave a calendar.
     vanished: Vec<Account>,
-    answers_only_404: bool,
+    pub answers_only_404: bool,
 }
 
 /// Puts an account first in a list, which keeps no more than `max`.
@@ -141,11 +141,6 @@ impl Health {
         let next = self.witnesses.first().filter(|_| !self.answers_only_404).cloned();
         self.answers_only_404 |= next.is_none() && self.vanished.len() == VANISHED_IN_OUTAGE;
         next
-    }
-
-    /// For a 404 about which no witness is left to ask.
-    pub fn verdict(&self) -> Verdict {
-        if self.answers_only_404 { Verdict::Outage } else { Verdict::Unconfirmed }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::app::forge::{Account, Forge, Sites, Subject};
 pub(super) struct AllowList {
     /// One for each name, in the order in which they were written.
     pub listed: Vec<Account>,
-    allowed: Vec<Account>,
+    pub accounts: Vec<Account>,
 }
 
 impl AllowList {
@@ -23,12 +23,8 @@ impl AllowList {
             let accounts = subjects.iter().flatten().filter_map(Subject::account).cloned();
             let first = accounts.clone().next();
             list.listed.extend(first.filter(|account| !list.listed.contains(account)));
-            list.allowed.extend(accounts);
+            list.accounts.extend(accounts);
         }
         Ok(list)
-    }
-
-    pub fn allows(&self, account: &Account) -> bool {
-        self.allowed.contains(account)
     }
 }

@@ -19,6 +19,7 @@ use crate::{
     app::{
         cache::Payload,
         forge::{Forge, Subject},
+        limits::bytes_in_caches,
         metrics::{METRICS, Metrics},
     },
     art::{format::Format, options::Options},
@@ -79,9 +80,8 @@ async fn openapi(visit: Visit) -> Response {
 
 /// It skips the workers, since it is quick and is needed most when they are overloaded.
 async fn metrics(visit: Visit) -> Response {
-    let App { images, frames, accounts, connections, .. } = visit.app;
-    METRICS.cache_bytes.set((images.bytes() + frames.bytes() + accounts.bytes()) as i64);
-    METRICS.connections.set(connections.len() as i64);
+    METRICS.cache_bytes.set(bytes_in_caches() as i64);
+    METRICS.connections.set(visit.app.connections.len() as i64);
     let text = Payload::new(Metrics::CONTENT_TYPE, METRICS.text().into());
     respond::payload(&visit, &text, Caching::Never)
 }

@@ -56,7 +56,7 @@ impl Visit {
         let App { accounts, sites, allowed, .. } = self.app;
         let subjects = &Subjects::new(subject, options, sites)?;
         if let Some(list) = allowed
-            && let Some(stranger) = subjects.accounts().find(|account| !list.allows(account))
+            && let Some(stranger) = subjects.accounts().find(|one| !list.accounts.contains(one))
         {
             return Err(ServiceError::NotAllowed(stranger.clone()));
         }

@@ -7,6 +7,14 @@ use std::{
 };
 
 use moka::{policy::EvictionPolicy, sync::Cache};
+use parking_lot::Mutex;
+
+/// Each tells the bytes in one cache.
+static SIZES: Mutex<Vec<Box<dyn Fn() -> u64 + Send>>> = Mutex::new(Vec::new());
+
+pub(crate) fn bytes_in_caches() -> u64 {
+    SIZES.lock().iter().map(|size| size()).sum()
+}
 
 /// Stands for a value that is too large to be a cache's key. The hash has a secret key, so that
 /// nobody can make two values collide.
@@ -51,7 +59,7 @@ impl Budget {
     {
         /// moka's own records, and a key with the longest login.
         const OVERHEAD: usize = 512;
-        Cache::builder()
+        let cache = Cache::builder()
             .max_capacity(self.bytes() / 64 * share as u64)
             .weigher(move |key, value| {
                 (OVERHEAD + weigh(key, value)).try_into().unwrap_or(u32::MAX)
@@ -63,6 +71,9 @@ impl Budget {
                 Share::Images => EvictionPolicy::tiny_lfu(),
                 _ => EvictionPolicy::lru(),
             })
-            .build()
+            .build();
+        let counted = cache.clone();
+        SIZES.lock().push(Box::new(move || counted.weighted_size()));
+        cache
     }
 }

@@ -25,7 +25,7 @@ mod workers;
 
 pub(crate) use client::Client;
 pub(crate) use cost::{Mean, Work, cpu_time};
-pub(crate) use memory::{Budget, Share, digest};
+pub(crate) use memory::{Budget, Share, bytes_in_caches, digest};
 pub(crate) use misses::MissLimit;
 pub(crate) use queue::Queue;
 pub(crate) use requester::{Requester, STOP_SIGNAL, Wait};

@@ -53,10 +53,11 @@ fn build(site: Site, error: &ServiceError, uri: &Uri) -> Result<Payload, Service
     let errors: Vec<ServiceError> =
         [error.clone()].into_iter().chain(mistakes.map(Into::into)).collect();
     let ErrorKind { code, heading, advice, .. } = error.kind();
+    let remark = |error| Remark::of_error(error, &choices, sites);
     html(&ErrorPage {
         heading,
         causes: errors.iter().map(|error| format!("{error}.")).collect(),
-        remarks: errors.iter().map(|error| Remark::of_error(error, &choices, sites)).collect(),
+        remarks: errors.iter().map(remark).collect(),
         advice,
         reloads: error.reloads(),
         typed,
