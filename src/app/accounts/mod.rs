@@ -151,7 +151,7 @@ impl Accounts {
             let of_forge = wants.iter().filter(|want| want.account.forge == forge);
             match of_forge.map(|want| want.lacking(&want.record.borrow()).len()).sum() {
                 0 => Ok(Vec::new()),
-                count => self.forges.admit(forge, count, requester).await,
+                count => Box::pin(self.forges.admit(forge, count, requester)).await,
             }
         };
         try_join_all(Forge::ALL.map(admit)).await

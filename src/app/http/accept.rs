@@ -15,7 +15,7 @@ use std::{
 
 use axum::{
     Router,
-    http::StatusCode,
+    http::{HeaderValue, StatusCode},
     response::{IntoResponse, Response},
 };
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
@@ -105,6 +105,7 @@ async fn serve(stream: TcpStream, peer: Arc<Peer>, router: Router) {
     let peer = &peer;
     peer.await_client();
     let service = service_fn(|mut request: Request<Incoming>| {
+        copy_head(&mut request);
         request.extensions_mut().insert(Arc::clone(peer));
         let router = router.clone();
         // Boxed, since hyper keeps room for this future for as long as a stream runs.
@@ -135,6 +136,14 @@ async fn serve(stream: TcpStream, peer: Arc<Peer>, router: Router) {
         Err(error) if error.is_timeout() => METRICS.refused(Limit::IdleOrSlowRequest),
         Err(error) if error.is_parse_too_large() => METRICS.refused(Limit::HeaderSize),
         _ => {}
+    }
+}
+
+/// While a head points into hyper's buffer, hyper takes 8 KB more, and a waiting crowd pays for both.
+fn copy_head(request: &mut Request<Incoming>) {
+    *request.uri_mut() = request.uri().to_string().parse().unwrap_or(request.uri().clone());
+    for value in request.headers_mut().values_mut() {
+        *value = HeaderValue::from_bytes(value.as_bytes()).unwrap_or(value.clone());
     }
 }
 

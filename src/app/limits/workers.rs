@@ -40,6 +40,8 @@ struct Lane {
 impl Lane {
     fn new(_niceness: i32) -> Self {
         let mut threads = Builder::new_current_thread();
+        // A thread that is slow to report back would be replaced, and each keeps megabytes.
+        threads.max_blocking_threads(cores());
         // Only Linux gives a thread a niceness of its own.
         #[cfg(target_os = "linux")]
         threads.on_thread_start(move || _ = rustix::process::nice(_niceness));
