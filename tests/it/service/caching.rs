@@ -72,6 +72,23 @@ async fn a_stale_calendar_is_served_whichever_way_the_forge_fails() {
 }
 
 #[tokio::test]
+async fn a_viewer_with_a_stale_calendar_leaves_a_full_queue_before_one_with_none() {
+    let (forge, server) = start(&[ALWAYS_STALE]).await;
+    server.get("/ada.json").await;
+    forge.hold("/hung");
+    let request = |path: &str| format!("GET {path} HTTP/1.1\r\nHost: x\r\n\r\n");
+    for user in 1..=32 {
+        let _caller = server.raw(&request(&format!("/hung{user}.json"))).await;
+        eventually("the fetch starts", async || forge.hits("/hung") == user).await;
+    }
+    let _newcomer = server.raw(&request("/grace.gif")).await;
+    server.await_metric("connections", 2).await;
+    assert!(server.open("/ada.gif", &[]).await.is_stream());
+    assert_eq!(forge.hits("/ada/"), 1, "no fetch had room");
+    assert_eq!(server.refusals("fetch-limit").await, 0, "the newcomer is still waiting");
+}
+
+#[tokio::test]
 async fn a_refreshed_calendar_gives_a_new_image_and_a_deleted_user_none() {
     let (forge, server) = start(&[ALWAYS_STALE]).await;
     let before = server.get("/ada.png").await;
