@@ -158,13 +158,14 @@ async fn answer(mut request: Request<Incoming>, mut router: Router) -> Response 
     }
     routes::mend_query(request.uri_mut());
     static REQUESTS: AtomicU64 = AtomicU64::new(1);
-    let (id, path) = (REQUESTS.fetch_add(1, Ordering::Relaxed), request.uri().path());
+    let (id, uri) = (REQUESTS.fetch_add(1, Ordering::Relaxed), request.uri().clone());
+    let (path, query) = (uri.path(), uri.query());
     let (span, route) = (tracing::info_span!("request", id, path), routes::label(path));
     let Ok(response) = router.call(request).instrument(span.clone()).await;
     let (status, took) = (response.status().as_u16(), started.elapsed());
     METRICS.answered(route, took);
     // An image proxy gets its errors with status 200, so only the code tells of them.
     let error = response.headers().get("x-quadlife-error").and_then(|code| code.to_str().ok());
-    tracing::debug!(parent: &span, status, error, ms = took.as_millis() as u64, "answered");
+    tracing::debug!(parent: &span, query, status, error, ms = took.as_millis() as u64, "answered");
     response
 }

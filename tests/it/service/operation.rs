@@ -76,6 +76,7 @@ async fn a_requests_fetches_and_renders_carry_its_span() {
         [count("login", "ada"), count("work", "png"), count("message", "answered")],
         [2, 1, 1]
     );
+    assert_eq!(count("query", "year=2018-2019"), 1);
     assert!(lines.iter().all(|line| line["span"]["id"] == lines[0]["span"]["id"]));
 }
 
