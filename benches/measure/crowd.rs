@@ -193,6 +193,9 @@ pub async fn crowd() {
 
 /// How many viewers one core holds when no two are alike. `BASELINE` may name another binary,
 /// such as the last release's, to be measured beside this one.
+///
+/// A burst is seated by an estimate, which a round of real frames then corrects. So a second wave
+/// comes after that round, for whatever room is left.
 pub async fn seats() {
     let baseline =
         std::env::var_os("BASELINE").map(|binary| ("baseline", on_one_core(binary), "lively"));
@@ -202,12 +205,17 @@ pub async fn seats() {
         let _pinned = OffFirstCore::pin();
         let target = |viewer| unlike_any_other(viewer, style);
         let (_crowd, audience) = arrive(&server, (2500, MINUTE / 4), target, "").await;
+        let round = Duration::from_secs(27);
+        sleep(round).await;
+        let held_of_burst = server.metric("viewers").await;
+        let later_target = |viewer| target(2500 + viewer);
+        let (_later, latecomers) = arrive(&server, (1000, MINUTE / 6), later_target, "").await;
         sleep(MINUTE / 12).await;
         let frames = async || {
             [server.metric("frames_total").await, server.metric("late_frames_total").await]
         };
         audience.lock().gaps.clear();
-        let (before, cpu, round) = (frames().await, cpu_seconds(&server), Duration::from_secs(27));
+        let (before, cpu) = (frames().await, cpu_seconds(&server));
         sleep(round).await;
         let (after, cpu) = (frames().await, cpu_seconds(&server) - cpu);
         let (held, booked) = (server.metric("viewers").await, server.series("stream_cores").await);
@@ -216,9 +224,11 @@ pub async fn seats() {
         let tally = audience.lock();
         let steps: Vec<f64> = tally.gaps.iter().copied().filter(|&gap| gap < 2.0).collect();
         println!(
-            "{binary}, {style}: {} seated and {held} held, on {:.2} of the core ({:.2} booked); \
+            "{binary}, {style}: {} seated and {held_of_burst} held; with the second wave {} and \
+            {held}, on {:.2} of the core ({:.2} booked); \
             {:.0} µs a frame, {:.2}% late; a frame every {:.0} ms",
             tally.seated,
+            tally.seated + latecomers.lock().seated,
             cpu / round.as_secs_f64(),
             booked.unwrap_or(f64::NAN),
             cpu / frames * 1e6,

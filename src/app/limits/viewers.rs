@@ -19,7 +19,7 @@ const LATE_STREAMS_AT_ONCE: usize = 32;
 /// Shares of all cores that streams have booked. Past the first, the workers yield to them. New
 /// seats may fill the second, and past the third, late streams are ended.
 const BUSY: f64 = 0.25;
-const MAX_BOOKED: f64 = 0.8;
+const MAX_BOOKED: f64 = 0.75;
 const OVERLOADED: f64 = 1.0;
 /// The share of [`MAX_BOOKED`] that one client may have, if clients are limited at all.
 const MAX_BOOKED_BY_ONE: f64 = 0.25;
@@ -219,10 +219,10 @@ mod tests {
         }))
     }
 
-    /// A stream that is guessed to take 0.05 of a core, and in rehearsal takes 0.15.
+    /// A stream that is guessed to take 0.05 of a core, and in rehearsal takes 0.14.
     fn seat(viewers: &'static Viewers, address: &str) -> Option<Seat> {
         viewers.seat(client(address), Work::new("frame", (), SECOND / 20), SECOND, || {
-            SECOND.mul_f64(0.15)
+            SECOND.mul_f64(0.14)
         })
     }
 
