@@ -28,7 +28,7 @@ async fn a_crowd_causes_one_fetch_and_one_render() {
 async fn a_fetch_survives_the_caller_who_hangs_up() {
     let (forge, server) = start(&[]).await;
     forge.hold("/ada/");
-    let caller = server.raw("GET /ada.gif?camo HTTP/1.1\r\nHost: x\r\n\r\n").await;
+    let caller = server.stalled("/ada.gif?camo", &[]).await;
     eventually("the fetch starts", async || forge.hits("/ada/") == 1).await;
     drop(caller);
     server.await_metric("connections", 1).await;
@@ -76,12 +76,11 @@ async fn a_viewer_with_a_stale_calendar_leaves_a_full_queue_before_one_with_none
     let (forge, server) = start(&[ALWAYS_STALE]).await;
     server.get("/ada.json").await;
     forge.hold("/hung");
-    let request = |path: &str| format!("GET {path} HTTP/1.1\r\nHost: x\r\n\r\n");
     for user in 1..=32 {
-        let _caller = server.raw(&request(&format!("/hung{user}.json"))).await;
+        let _caller = server.stalled(&format!("/hung{user}.json"), &[]).await;
         eventually("the fetch starts", async || forge.hits("/hung") == user).await;
     }
-    let _newcomer = server.raw(&request("/grace.gif")).await;
+    let _newcomer = server.stalled("/grace.gif", &[]).await;
     server.await_metric("connections", 2).await;
     assert!(server.open("/ada.gif", &[]).await.is_stream());
     assert_eq!(forge.hits("/ada/"), 1, "no fetch had room");

@@ -149,7 +149,7 @@ async fn on_a_stop_signal_every_stream_gets_its_trailer() {
         // Neither a half-sent request nor a hung fetch keeps the process alive.
         forge.hold("/grace/");
         let _half = server.raw("GET /ada").await;
-        let _waiting = server.raw("GET /grace.gif HTTP/1.1\r\nHost: x\r\n\r\n").await;
+        let _waiting = server.stalled("/grace.gif", &[]).await;
         eventually("the fetch starts", async || forge.hits("/grace/") == 1).await;
         assert!(server.stop(signal).await);
         for stream in streams {
